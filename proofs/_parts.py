@@ -8,10 +8,10 @@ import sympy
 from symdbm import Cube, Distribution
 from symdbm.constructions.deep import Stack
 from symdbm.constructions.designs import certificate
+from symdbm.constructions.lines import Line, Lines
 from symdbm.constructions.schedule import Move
-from symdbm.constructions.symbolic import Line, Lines
-from symdbm.model.family import Expr
 from symdbm.steps import Step, reaches
+from symdbm.symbolic.expressions import Expr
 
 LINES = Lines()
 t = LINES.symbol

@@ -11,9 +11,9 @@ from symdbm import Cube, Network
 from symdbm.constructions.deep import dbm
 from symdbm.constructions.scales import Decimals
 from symdbm.constructions.schedules import universal_schedule
-from symdbm.model.family import Expr
 from symdbm.proofs._parts import ramp
 from symdbm.steps import Step, cases, identity, illustration, reader, size, statement, within
+from symdbm.symbolic.expressions import Expr
 
 
 @statement(

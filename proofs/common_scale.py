@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symdbm import Cube
 from symdbm.constructions.deep import Steepness, dbm
-from symdbm.constructions.gray import gray_schedule
+from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.proofs._parts import LINES
 from symdbm.steps import Step, normalised, statement, tends, within
 

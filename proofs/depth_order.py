@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 
 from sympy import Integer, Rational, ceiling, symbols
 
-from symdbm.constructions.closed_form import DEPTH_CONSTANT, hamming_depth
-from symdbm.model.family import Expr
+from symdbm.constructions.schedules.closed_form import DEPTH_CONSTANT, hamming_depth
 from symdbm.proofs._parts import universal
 from symdbm.steps import (
     Step,
@@ -19,6 +18,7 @@ from symdbm.steps import (
     size,
     statement,
 )
+from symdbm.symbolic.expressions import Expr
 
 
 def depth(M: Expr, r: Expr, up: Callable[[Expr], Expr] = ceiling) -> Expr:

@@ -6,8 +6,8 @@ import numpy as np
 from sympy import Dummy, Sum
 
 from symdbm import Cube
-from symdbm.constructions.hamming import best_code, helpers, hidden_units
-from symdbm.cube.codes import hamming_code
+from symdbm.constructions.codes import hamming_code
+from symdbm.constructions.rbm.hamming import best_code, helpers, hidden_units
 from symdbm.proofs._parts import universal
 from symdbm.steps import Step, cases, identity, illustration, part, size, statement
 

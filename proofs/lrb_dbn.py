@@ -9,8 +9,8 @@ from typing import Any
 
 from symdbm import Cube
 from symdbm.constructions.deep import Stack
-from symdbm.constructions.gray import gray_schedule
 from symdbm.constructions.scales import Direction, Logs, Scale
+from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.proofs._parts import LINES, ramp
 from symdbm.proofs.lrb_rbm import one_state_units
 from symdbm.steps import (

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from sympy import log, symbols
 
 from symdbm import Cube
-from symdbm.model.family import Expr
 from symdbm.proofs._parts import flip_odds, sigmoid, t
 from symdbm.steps import Step, cases, identity, illustration, pairs, size, statement, tends, units
+from symdbm.symbolic.expressions import Expr
 
 
 @statement(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from symdbm import Cube
-from symdbm.constructions.gray import gray_schedule
+from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.steps import (
     Family,
     Step,

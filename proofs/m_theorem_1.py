@@ -8,7 +8,7 @@ from sympy import Integer, log
 
 from symdbm import Cube
 from symdbm.constructions.designs import certificate
-from symdbm.constructions.gray import gray_schedule
+from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.steps import (
     Step,
     cases,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symdbm import Cube
-from symdbm.cube.graphs import check_cover, least_cover
+from symdbm.constructions.covers import check_cover, least_cover
 from symdbm.proofs._parts import universal
 from symdbm.steps import Step, cases, earlier, statement
 

@@ -6,9 +6,9 @@ from sympy import Dummy, Sum, ceiling
 
 from symdbm import Cube, Network
 from symdbm.constructions.designs import certificate
-from symdbm.model.family import Expr
 from symdbm.sizes import sizes
 from symdbm.steps import Step, cases, cite, identity, illustration, size, statement
+from symdbm.symbolic.expressions import Expr
 
 
 def parameters(n: Expr, width: Expr, depth: Expr) -> Expr:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from symdbm.cube.codes import GraySequence, gray_sequences
+from symdbm.constructions.codes import GraySequence, gray_sequences
 from symdbm.cube.states import Array
 from symdbm.steps import Step, cases, statement
 

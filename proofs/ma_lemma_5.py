@@ -7,9 +7,8 @@ from typing import Any
 from sympy import Add, IndexedBase
 
 from symdbm import Cube
-from symdbm.constructions.gray import gray_schedule
-from symdbm.cube.codes import gray_sequences, prefix_length
-from symdbm.model.family import Expr
+from symdbm.constructions.codes import gray_sequences, prefix_length
+from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.proofs._generic import total
 from symdbm.steps import (
     Step,
@@ -23,6 +22,7 @@ from symdbm.steps import (
     statement,
     unknowns,
 )
+from symdbm.symbolic.expressions import Expr
 
 Sharing = Callable[[Expr, Expr], tuple[Expr, Expr]]
 

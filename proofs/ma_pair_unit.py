@@ -6,11 +6,11 @@ from itertools import product
 from sympy import Rational, exp, symbols
 
 from symdbm import Cube
-from symdbm.constructions.symbolic import Line
+from symdbm.constructions.lines import Line
 from symdbm.constructions.units import peak
-from symdbm.model.family import Expr
 from symdbm.proofs._parts import LINES, activation, t
 from symdbm.steps import Step, cases, identity, illustration, pairs, reader, size, statement, states, tends
+from symdbm.symbolic.expressions import Expr
 
 a = symbols("a", positive=True)
 λ1, λ2, v_j = symbols("lambda_1 lambda_2 v_j", real=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from symdbm import Cube
-from symdbm.constructions.pairs import pairs_rbm
+from symdbm.constructions.covers import check_cover, least_cover
+from symdbm.constructions.rbm.pairs import pairs_rbm
 from symdbm.constructions.scales import Direction
-from symdbm.cube.graphs import check_cover, least_cover
 from symdbm.proofs._parts import LINES
 from symdbm.steps import (
     Step,

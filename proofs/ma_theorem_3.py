@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from symdbm import Cube
-from symdbm.constructions.gray import gray_schedule
-from symdbm.cube.codes import prefix_length
+from symdbm.constructions.codes import prefix_length
+from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.proofs._parts import ramp, universal
 from symdbm.steps import Step, cases, each_layer, earlier, family, gathered, illustration, stages, statement
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from sympy import Dummy, IndexedBase, Sum, exp, log, symbols
 
-from symdbm.model.family import Expr
 from symdbm.steps import Step, identity, size, statement
+from symdbm.symbolic.expressions import Expr
 
 
 @statement(

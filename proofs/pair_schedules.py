@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from symdbm import Cube
-from symdbm.constructions.gray import gray_depth
 from symdbm.constructions.schedules import universal_schedule
+from symdbm.constructions.schedules.gray import gray_depth
 from symdbm.proofs._parts import universal
 from symdbm.steps import Step, cases, earlier, statement
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from sympy import Integer, ceiling, log
 
 from symdbm import Cube
-from symdbm.constructions.gray import gray_depth
 from symdbm.constructions.schedules import universal_schedule
-from symdbm.model.family import Expr
+from symdbm.constructions.schedules.gray import gray_depth
 from symdbm.proofs._parts import universal
 from symdbm.steps import Step, cases, inequality, printed, statement
+from symdbm.symbolic.expressions import Expr
 
 
 def bound(n: int) -> Expr:

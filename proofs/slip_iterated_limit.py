@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from sympy import Rational, Symbol, log
 
 from symdbm import Cube
-from symdbm.model.family import Expr
 from symdbm.proofs.ma_pair_unit import a
 from symdbm.steps import (
     Family,
@@ -19,6 +18,7 @@ from symdbm.steps import (
     tends,
     unknowns,
 )
+from symdbm.symbolic.expressions import Expr
 
 
 def rbm(p: Mapping[str, Expr], steepness: Expr, t: Expr = a) -> Family:

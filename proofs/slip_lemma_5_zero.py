@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from sympy import IndexedBase, S, Symbol
 
-from symdbm.model.family import Expr
-from symdbm.model.masses import masses
 from symdbm.proofs._generic import total
 from symdbm.proofs.ma_lemma_5 import Sharing, layers, sharing
 from symdbm.steps import (
@@ -20,6 +18,8 @@ from symdbm.steps import (
     subsets,
     unknowns,
 )
+from symdbm.symbolic.expressions import Expr
+from symdbm.symbolic.masses import masses
 
 ANY = Symbol("s", real=True)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from symdbm.model.family import Expr
 from symdbm.proofs.ma_pair_unit import COUNTS, DISTANCE, a, step_3, v_j, λ1, λ2
 from symdbm.steps import Step, identity, printed, statement
+from symdbm.symbolic.expressions import Expr
 
 
 def displayed(count: Expr) -> tuple[Expr, Expr]:

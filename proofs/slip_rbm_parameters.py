@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from symdbm import Cube
 from symdbm.constructions.designs import certificate
-from symdbm.model.family import Expr
 from symdbm.proofs.ma_counting import entries, parameters
 from symdbm.steps import Step, identity, printed, size, statement
+from symdbm.symbolic.expressions import Expr
 
 
 def count(n: Expr) -> Expr:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from sympy import Symbol, symbols
 
 from symdbm import Cube
-from symdbm.model.family import Expr
 from symdbm.proofs._parts import flip_odds, sigmoid, t
 from symdbm.steps import Step, cases, identity, illustration, size, statement, states, subsets, tends, units
+from symdbm.symbolic.expressions import Expr
 
 
 @statement(

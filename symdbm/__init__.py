@@ -3,21 +3,23 @@
 Symbolic limits and proof steps are in `symdbm.steps`, which imports sympy; nothing here does.
 """
 
-from symdbm.api import build, check, universal
+from symdbm.building import build
 from symdbm.checking import Result
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError, Undecided, Verdict
 from symdbm.files.export import NotProved, export
 from symdbm.files.load import load
-from symdbm.files.networks import save
+from symdbm.files.network_file import save
 from symdbm.files.peers import from_sklearn, to_dimod, to_sklearn
 from symdbm.files.targets import read_target
-from symdbm.inference.evaluate import Evaluation, evaluate
-from symdbm.inference.sampling import sample
 from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.variables import Variable
 from symdbm.network import Network
+from symdbm.plans.evaluation import Evaluation, evaluate
+from symdbm.plans.sampling import sample
+from symdbm.recheck import check
+from symdbm.sizes import universal
 
 __all__ = [
     "Bounds",

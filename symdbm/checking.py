@@ -1,89 +1,76 @@
-"""Deciding a claim from the weights alone. Nothing here knows how a network was made."""
+"""Deciding a claim from the network alone. Nothing here knows how it was made."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
-from symdbm.errors import Verdict
-from symdbm.inference.divergence import Divergence, divergences
-from symdbm.kernel import Rejected, check_universal
-from symdbm.model.bounds import Bounds
-from symdbm.model.claims import Approximates, Claim, Universal
-from symdbm.model.variables import spelled
-from symdbm.network import Network
+from symdbm.claims.claim import Claim, Finding
+from symdbm.errors import InputError, Verdict
+from symdbm.exact import text
+from symdbm.model.architecture import Architecture
+from symdbm.model.layers import Exact
+
+Subject = TypeVar("Subject", bound=Architecture)
 
 
-@dataclass(frozen=True, repr=False)
-class Result:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Result(Finding, Generic[Subject]):
     """A verdict on a claim about a network. It is true only if the claim is proved."""
 
-    verdict: Verdict
-    network: Network
+    network: Subject
     claim: Claim
-    reason: str = ""
-    """The witness of a refutation, or why there is no answer."""
-    kl: Bounds | None = None
-    """The divergence; with inputs, the largest of the conditionals'."""
-    rejection: Rejected | None = None
-    """Where a certificate fails. That leaves open whether the architecture is universal."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """How the target was read and the network built. No verdict rests on these."""
+
+    @classmethod
+    def of(cls, network: Subject, claim: Claim, found: Finding) -> "Result[Subject]":
+        return cls(**vars(found), network=network, claim=claim)
 
     def __bool__(self) -> bool:
         return self.verdict is Verdict.PROVED
 
     @property
     def word(self) -> str:
-        return "rejected" if self.rejection else self.verdict.value
+        return self.verdict.value
 
     @property
     def scope(self) -> str:
-        if isinstance(self.claim, Universal):
-            return "all targets, for this architecture"
-        return "these weights and this target"
+        return self.claim.scope
 
     @property
     def rests_on(self) -> str:
-        if isinstance(self.claim, Universal):
-            return "the kernel's top, layer and stacking rules, on integers"
-        return "Arb's ball arithmetic, and float64 only with its roundings counted"
+        return self.claim.rests_on
+
+    def to_json(self) -> dict[str, Any]:
+        data = {
+            "verdict": self.word,
+            "claim": str(self.claim),
+            "scope": self.scope,
+            "rests_on": self.rests_on,
+        }
+        data |= {key: getattr(self.network, key) for key in ("kind", "levels", "sizes", "depth")}
+        if isinstance(self.network, Exact):
+            data["largest_weight"] = text(self.network.largest)
+        if self.reason:
+            data["reason"] = self.reason
+        return data | {"notes": list(self.notes)} | self.claim.facts(self)
+
+    def _rows(self) -> list[tuple[str, str]]:
+        rows = [(self.word, str(self.claim)), ("network", str(self.network))]
+        if self.kl:
+            rows.append(("KL", f"in {self.kl.interval()}"))
+        return rows
 
     def __repr__(self) -> str:
-        lines = [f"{self.word}: {self.claim}", f"network: {self.network}"]
-        lines += [f"KL: in {self.kl.interval()}"] if self.kl else []
-        return "\n".join(lines + [f"reason: {self.reason}"] * bool(self.reason))
+        rows = [*self._rows(), ("reason", self.reason)]
+        return "\n".join(f"{name}: {value}" for name, value in rows if value)
 
     def _repr_latex_(self) -> str:
-        rows = [rf"\textbf{{{self.word}}} & \text{{{self.claim}}}"]
-        rows += [rf"\text{{network}} & \text{{{self.network}}}"]
-        rows += [rf"\mathrm{{KL}} & \text{{in {self.kl.interval()}}}"] if self.kl else []
+        rows = (rf"\textbf{{{name}}} & \text{{{value}}}" for name, value in self._rows())
         return r"$\begin{array}{ll} " + r" \\ ".join(rows) + r" \end{array}$"
 
 
-def decide(network: Network, claim: Claim, executor: Executor | None = None) -> Result:
-    if isinstance(claim, Universal):
-        try:
-            check_universal(network, claim.helpers)
-        except Rejected as rejection:
-            return Result(Verdict.UNDECIDED, network, claim, str(rejection), rejection=rejection)
-        return Result(Verdict.PROVED, network, claim)
-    for found in divergences(network, claim, executor=executor):
-        result = judge(network, claim, found)
-        if result.verdict is not Verdict.UNDECIDED:
-            break
-    return result
-
-
-def judge(network: Network, claim: Approximates, found: Divergence) -> Result:
-    """What these bounds say of the claim."""
-    if found.kl.at_most(claim.epsilon):
-        return Result(Verdict.PROVED, network, claim, kl=found.kl)
-    if found.kl.above(claim.epsilon):
-        variables, cube = claim.target.variables, claim.target.cube
-        given = spelled(variables[: claim.inputs], cube.q, cube.digits(found.witness))
-        reason = (
-            f"the divergence{f' given {given}' * bool(given)} is at least {found.kl.end(False, 9)}; "
-            f"its largest term is at state {cube.text(found.witness)}"
-        )
-        return Result(Verdict.REFUTED, network, claim, reason, found.kl)
-    reason = f"at the cap on precision or cost ({found.precision} bits) the KL lies in {found.kl.interval(9)}"
-    return Result(Verdict.UNDECIDED, network, claim, reason, found.kl)
+def decide(network: Subject, claim: Claim, executor: Executor | None = None) -> Result[Subject]:
+    if claim.needs_weights and not isinstance(network, Exact):
+        raise InputError(f"this {network} has no weights, and the claim is about weights")
+    return Result.of(network, claim, claim.check(network, executor))

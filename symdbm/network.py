@@ -6,21 +6,37 @@ from typing import Any
 
 from flint import arb, ctx
 
+from symdbm.claims.claim import Claim
 from symdbm.errors import LimitError
 from symdbm.exact import text
-from symdbm.inference.arithmetic import mpmaths
-from symdbm.inference.dense import Plan
-from symdbm.inference.enclose import MAX_SECONDS
-from symdbm.inference.evaluate import MAX_TABLE, evaluate, refine
-from symdbm.inference.events import Between, Enclosure, Events, conditional
-from symdbm.inference.sums import layer_weights
+from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds, ball
-from symdbm.model.claims import Claim
 from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable, assignment, named
+from symdbm.plans.attempts import MAX_SECONDS
+from symdbm.plans.evaluation import MAX_TABLE, evaluate, refine
+from symdbm.verify.arithmetic import mpmaths
+from symdbm.verify.dense import Plan
+from symdbm.verify.events import Between, Enclosure, Events, conditional
+from symdbm.verify.sums import layer_weights
 
 SHOWN = 400
 """The most weights that are typeset."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Blueprint(Architecture):
+    """An architecture with no weights, the names of its variables, and what is claimed of it."""
+
+    variables: tuple[Variable, ...] = ()
+    claim: Claim | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "variables", named(self.variables, self.cube()))
+
+    def __repr__(self) -> str:
+        return f"<{self}, with no weights>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,23 +12,23 @@ from typing import Any
 
 from flint import arb, ctx
 
-from symdbm.api import check, read_against
-from symdbm.building import divergence_by_steepness
+from symdbm.claims.approximates import Approximates
+from symdbm.constructions.covers import least_cover, subgraph
 from symdbm.constructions.schedule import Schedule
-from symdbm.cube.graphs import least_cover, subgraph
+from symdbm.constructions.steepness import divergence_by_steepness
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import rational
 from symdbm.files.load import load
 from symdbm.files.targets import read_target
 from symdbm.files.text import FilePath, write_atomic
-from symdbm.inference.divergence import claim_events, claimed
-from symdbm.inference.evaluate import refine
 from symdbm.model.bounds import Bounds, ball, bits_for
-from symdbm.model.claims import Approximates
 from symdbm.model.distribution import Distribution
 from symdbm.model.variables import decoded, named
 from symdbm.network import Network
+from symdbm.plans.evaluation import refine
+from symdbm.recheck import check, read_against
 from symdbm.sizes import sizes as counted
+from symdbm.verify.divergence import claim_events, claimed
 
 Figure = Any
 

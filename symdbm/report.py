@@ -34,7 +34,7 @@ def html(outcomes: Sequence[Outcome]) -> str:
     """The page. Whatever text the outcomes hold stays text."""
     graph = _dependencies(outcomes)
     counts = Counter(outcome.verdict for outcome in outcomes)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     surprises = sum(not outcome.as_expected for outcome in outcomes)
     rows = "\n".join(
         f"<tr><td>{_link(i, o.id)}<td>{escape(o.title)}<td>{_verdict(o)}<td>{escape(o.scope)}"

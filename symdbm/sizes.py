@@ -4,10 +4,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
-from symdbm.checking import decide
+from symdbm.checking import Result, decide
+from symdbm.constructions.codes import prefix_length
 from symdbm.constructions.designs import certificate
 from symdbm.constructions.schedules import afford_cube
-from symdbm.cube.codes import prefix_length
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.work import spread
@@ -53,3 +53,14 @@ def _row(replay: bool, n: int) -> Sizes:
         depth_necessary=-(-missing // (n * (n + 1))),
         proved=all(net.claim and decide(net, net.claim) for net in (rbm, deep)) if replay else None,
     )
+
+
+def universal(kind: str, n: int, q: int = 2, *, method: str | None = None) -> Result:
+    """Prove that one architecture approximates every distribution on n units with q values each.
+
+    >>> universal("rbm", 4).network.sizes
+    (4, 6)
+    """
+    direction = certificate(kind, Cube(n, q), method)
+    assert direction.claim
+    return decide(direction, direction.claim)

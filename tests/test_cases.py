@@ -17,8 +17,8 @@ from flint import arb, ctx
 import symdbm
 from symdbm import Bounds, Distribution, InputError, LimitError, Network, Variable
 from symdbm.exact import parse, rational, text
-from symdbm.files.networks import dumps, from_json
-from symdbm.inference.arithmetic import exponential
+from symdbm.files.network_file import dumps, from_json
+from symdbm.verify.arithmetic import exponential
 
 
 def test_an_enclosure_holds_its_value():

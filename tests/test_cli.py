@@ -139,7 +139,7 @@ def test_bad_input_damages_no_file(run):
     [
         ({"version": 2}, "version"),
         ({"sizes": [2, 2]}, "sizes"),
-        ({"kind": "rbm", "weights": []}, "one weight matrix"),
+        ({"kind": "rbm", "weights": []}, "one more bias vector"),
         ({"weights": [[["1", "2"]]]}, "1 × 2"),
         ({"levels": 10**9}, "limit"),
         ({"claim": {"universal": False}}, "universal"),

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from symdbm.cube.codes import gray_code, gray_sequences, hamming_code, parity_checks, prefix_length
-from symdbm.cube.forest import spanning_forest
-from symdbm.cube.graphs import Cover, check_cover, least_cover, subgraph
+from symdbm.constructions.codes import gray_code, gray_sequences, hamming_code, parity_checks, prefix_length
+from symdbm.constructions.covers import Cover, check_cover, least_cover, subgraph
+from symdbm.constructions.schedules.forest import spanning_forest
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError
 

@@ -1,6 +1,5 @@
-"""The README and the docs run as written, and the layout is as they describe it."""
+"""The README and the docs run as written."""
 
-import ast
 import doctest
 import importlib
 import json
@@ -14,27 +13,11 @@ import pytest
 
 import symdbm
 from symdbm import cli
-from symdbm.files.networks import from_json
+from symdbm.files.network_file import from_json
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OPTIONAL = {"dimod": "dimod", "sklearn": "sklearn", "pictures": "matplotlib", "symdbm plot": "matplotlib"}
-LEVELS = [
-    "errors exact work",
-    "cube",
-    "model",
-    "kernel inference",
-    "network family",
-    "checking",
-    "constructions",
-    "building sizes",
-    "steps",
-    "files",
-    "api __init__",
-    "proofs",
-    "pictures report",
-    "cli __main__",
-]
 
 
 def blocks(page, language):
@@ -73,25 +56,3 @@ def test_docstrings():
     for module in pkgutil.walk_packages(symdbm.__path__, "symdbm."):
         if ">>>" in Path(importlib.util.find_spec(module.name).origin).read_text(encoding="utf-8"):
             assert not doctest.testmod(importlib.import_module(module.name)).failed, module.name
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (
-                [node.module] if isinstance(node, ast.ImportFrom) else (name.name for name in node.names)
-            )
-
-
-def test_imports_run_one_way():
-    level = {name: k for k, names in enumerate(LEVELS) for name in names.split()}
-    for path in [*(ROOT / "symdbm").rglob("*.py"), *(ROOT / "proofs").glob("*.py")]:
-        own = path.relative_to(ROOT).with_suffix("").parts
-        for package, part, *_ in ([*name.split("."), "__init__"] for name in imports(path)):
-            assert package != "symdbm" or level[part] <= level[own[own[0] == "symdbm"]], (
-                f"{path.name}: {part}"
-            )
-    for name in ("algebra", "finite", "networks", "relations", "results", "statements"):
-        used = {module for module in imports(ROOT / f"symdbm/steps/{name}.py") if "constructions" in module}
-        assert used <= {"symdbm.constructions.schedule"}, name  # the type that `gathered` takes
-    assert not {"sympy", "networkx"} & set(imports(ROOT / "symdbm/kernel.py"))

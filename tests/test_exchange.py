@@ -18,11 +18,11 @@ import pytest
 from brute import mp
 
 from symdbm import Distribution, InputError, LimitError, Network, Verdict, build, check, evaluate, universal
+from symdbm.claims.approximates import Approximates
 from symdbm.files.export import FORMATS, NotProved, export
 from symdbm.files.load import load, open_network
-from symdbm.files.networks import dumps
+from symdbm.files.network_file import dumps
 from symdbm.files.peers import from_sklearn, to_dimod, to_sklearn
-from symdbm.model.claims import Approximates
 
 SMALL = Network.of("rbm", [[[1]]], [["1/2"], ["-1/4"]])
 TARGET = {"110": 3, "100": 1}

@@ -17,15 +17,15 @@ from symdbm.cube import halfspaces
 from symdbm.cube.halfspaces import Affine
 from symdbm.cube.states import Cube
 from symdbm.errors import LimitError
-from symdbm.inference import dense, sums
-from symdbm.inference.arithmetic import OutOfRange
-from symdbm.inference.evaluate import evaluate
-from symdbm.inference.events import Events
-from symdbm.inference.reductions import folded
-from symdbm.inference.sampling import sample
-from symdbm.inference.sparse import Sparse
 from symdbm.model.bounds import Bounds
 from symdbm.network import Network
+from symdbm.plans.evaluation import evaluate
+from symdbm.plans.sampling import sample
+from symdbm.verify import dense, sums
+from symdbm.verify.arithmetic import OutOfRange
+from symdbm.verify.events import Events
+from symdbm.verify.reductions import folded
+from symdbm.verify.sparse import Sparse
 
 
 def shape(rng, most=3):

@@ -11,10 +11,11 @@ import pytest
 from brute import kl, rows, states
 
 import symdbm
-from symdbm import Cube, Distribution, Network, Verdict, kernel
+from symdbm import Cube, Distribution, Network, Verdict
+from symdbm.claims.universal import Universal
 from symdbm.cube import halfspaces
-from symdbm.kernel import Rejected, independent, layer_rule, stacking_rule, top_rule
-from symdbm.model.claims import Universal
+from symdbm.verify import kernel
+from symdbm.verify.kernel import Rejected, independent, layer_rule, stacking_rule, top_rule
 
 
 def logits(net, l, state, upward=False):
@@ -177,9 +178,7 @@ def test_independence_is_over_the_rationals():
 def test_what_is_proved_is_compared_with_what_is_claimed():
     net = symdbm.universal("dbm", 5).network
     result = symdbm.check(replace(net, W=net.W[1:], b=net.b[1:]))
-    assert (
-        result.word == "rejected" and result.verdict is Verdict.UNDECIDED and "not reached" in result.reason
-    )
+    assert result.word == "rejected" and result.verdict is Verdict.REJECTED and "not reached" in result.reason
     coded = symdbm.universal("rbm", 5, method="hamming").network
     assert not symdbm.check(coded.claiming(Universal()))
     with pytest.raises(symdbm.InputError, match="helpers"):
@@ -209,7 +208,7 @@ def test_the_sizes_past_the_papers_are_certified():
 
 def test_many_owners_of_one_state_are_not_all_held():
     net = Network.of("rbm", [[[0] * 50] * 3], [[0] * 3, [0] * 50])
-    assert len(kernel._summit(net, np.ones(50, dtype=bool))[1]) == 2 * 8
+    assert len(kernel._maximisers(net, np.ones(50, dtype=bool))[1]) == 2 * 8
     with pytest.raises(Rejected, match="also in the block of unit 0"):
         top_rule(net)
 

@@ -10,7 +10,7 @@ import pytest
 from sympy import Rational
 
 from symdbm import InputError, LimitError
-from symdbm.cube.codes import gray_sequences
+from symdbm.constructions.codes import gray_sequences
 from symdbm.proofs import ids
 from symdbm.proofs.ma_lemma_5 import sharing
 from symdbm.proofs.ma_pair_unit import COUNTS

@@ -5,7 +5,7 @@ import pytest
 from brute import random_network, visible
 
 import symdbm
-from symdbm.inference import sampling
+from symdbm.plans import sampling
 
 
 @pytest.mark.parametrize("table", [2, 2**14])

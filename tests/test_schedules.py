@@ -4,18 +4,18 @@ from fractions import Fraction
 import networkx as nx
 import pytest
 
-from symdbm.constructions.beam import cyclic_schedule
-from symdbm.constructions.closed_form import DEPTH_CONSTANT, hamming_depth, hamming_schedule
+from symdbm.constructions.covers import least_cover
 from symdbm.constructions.deep import dbn
-from symdbm.constructions.gray import gray_depth
-from symdbm.constructions.greedy import greedy_schedule
 from symdbm.constructions.scales import Direction
 from symdbm.constructions.schedule import Move, Schedule, graph, pruned, reached, top_blocks
 from symdbm.constructions.schedules import METHODS, schedule_for, universal_schedule
-from symdbm.cube.graphs import least_cover
+from symdbm.constructions.schedules.beam import cyclic_schedule
+from symdbm.constructions.schedules.closed_form import DEPTH_CONSTANT, hamming_depth, hamming_schedule
+from symdbm.constructions.schedules.gray import gray_depth
+from symdbm.constructions.schedules.greedy import greedy_schedule
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError
-from symdbm.kernel import stacking_rule
+from symdbm.verify.kernel import stacking_rule
 
 CASES = [(Cube(n), method) for n in range(1, 10) for method in METHODS] + [
     (Cube(n, q), method) for q, most in [(3, 5), (4, 4)] for n in range(1, most + 1) for method in METHODS[:2]

@@ -8,7 +8,7 @@ import traceback
 
 import click
 
-from symdbm.cli import networks, plot, statements
+from symdbm.cli import build, certify, plot, prove, query
 from symdbm.cli.output import Exit, plain
 from symdbm.errors import InputError, Undecided
 
@@ -28,7 +28,7 @@ def symdbm() -> None:
     """
 
 
-for command in (*networks.COMMANDS, *statements.COMMANDS, plot.plot):
+for command in (*build.COMMANDS, *query.COMMANDS, *certify.COMMANDS, *prove.COMMANDS, plot.plot):
     symdbm.add_command(command)
 
 

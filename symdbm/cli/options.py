@@ -16,7 +16,7 @@ from symdbm import work
 from symdbm.cli.output import Output
 from symdbm.constructions.schedules import METHODS
 from symdbm.errors import InputError
-from symdbm.model.layers import KINDS
+from symdbm.model.architecture import Kind
 
 Command = Callable[..., Any]
 PATIENCE = 0.5
@@ -32,7 +32,7 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
-kind = click.argument("kind", type=click.Choice(KINDS, case_sensitive=False))
+kind = click.argument("kind", type=click.Choice([kind.value for kind in Kind], case_sensitive=False))
 method = click.option(
     "--method",
     type=click.Choice(METHODS, case_sensitive=False),

@@ -7,11 +7,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from symdbm.checking import Result
-from symdbm.errors import Verdict
-from symdbm.exact import text
-from symdbm.model.claims import Approximates
-
 
 class Exit(IntEnum):
     DONE = 0
@@ -51,28 +46,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = 
         grid.add_row(*("" if cell is None else str(cell) for cell in row))
     console = Console(width=130, markup=False, emoji=False, highlight=False)
     return ["".join(segment.text for segment in line).rstrip() for line in console.render_lines(grid)]
-
-
-def verdict(result: Result, before: Sequence[str] = (), saved: str | None = None) -> Output:
-    network, claim, notes = result.network, result.claim, [*before, *result.notes]
-    data: dict[str, Any] = {
-        "verdict": result.word,
-        "claim": str(claim),
-        "scope": result.scope,
-        "rests_on": result.rests_on,
-        "kind": network.kind,
-        "levels": network.levels,
-        "sizes": network.sizes,
-        "depth": network.depth,
-        "largest_weight": text(network.largest),
-        "notes": notes,
-    }
-    if result.kl and isinstance(claim, Approximates):
-        data["kl_at_most"] = text(claim.epsilon)
-        data["kl_lower"], data["kl_upper"] = result.kl.end(False, 15), result.kl.end(True, 15)
-    if result.rejection:
-        data |= {key: getattr(result.rejection, key) for key in ("layer", "unit", "state")}
-    data |= {key: value for key, value in [("reason", result.reason), ("output", saved)] if value}
-    lines = [*notes, repr(result), f"scope: {result.scope}; rests on {result.rests_on}"]
-    code = Exit.REFUTED if result.rejection or result.verdict is Verdict.REFUTED else Exit.UNDECIDED
-    return Output(data, lines + [f"saved: {saved}"] * bool(saved), Exit.DONE if result else code)

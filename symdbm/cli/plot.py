@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from symdbm import pictures
-from symdbm.api import read_against
 from symdbm.cli import options
 from symdbm.cli.output import Output
 from symdbm.constructions.schedules import schedule_for, universal_schedule
@@ -16,6 +15,7 @@ from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.files.load import load
 from symdbm.files.targets import read_target
+from symdbm.recheck import read_against
 
 Drawn = tuple[pictures.Figure, tuple[str, ...]]
 """A figure, and notes on how its target was read."""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from symdbm.constructions.pairs import lifted
+from symdbm.constructions.rbm.pairs import lifted
 from symdbm.constructions.scales import Logs, Number, Scale
 from symdbm.constructions.schedule import Move, Schedule
 from symdbm.constructions.units import affine, crest, hold, peak

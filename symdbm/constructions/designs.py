@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from symdbm.constructions import hamming, pairs
+from symdbm.claims.universal import Universal
+from symdbm.constructions.covers import least_cover
 from symdbm.constructions.deep import dbm, dbn
+from symdbm.constructions.rbm import hamming, pairs
 from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.schedules import METHODS, afford_cube, listable, schedule_for, universal_schedule
-from symdbm.cube.graphs import least_cover
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import shown
-from symdbm.model.claims import Universal
-from symdbm.model.layers import KINDS
+from symdbm.model.architecture import Kind
 from symdbm.network import Network
 
 MAX_SUPPORT = 2**18
@@ -76,7 +76,7 @@ def certificate(kind: str, cube: Cube, method: str | None = None) -> Network:
         direction, helpers = plan.make(logs, Direction()), plan.helpers
     else:
         direction, helpers = dbn(universal_schedule(cube, method), logs, Direction()), 0
-    return Network(kind, cube.q, direction.W, direction.b, claim=Universal(tuple(range(helpers))))
+    return Network(Kind(kind), cube.q, direction.W, direction.b, claim=Universal(tuple(range(helpers))))
 
 
 def _rbm(cube: Cube, support: Sequence[int], method: str | None) -> Design:
@@ -94,8 +94,7 @@ def _rbm(cube: Cube, support: Sequence[int], method: str | None) -> Design:
 
 
 def _validate(kind: str, method: str | None, bounded: bool) -> None:
-    if kind not in KINDS:
-        raise InputError(f"the kind is {shown(kind)}, not one of {', '.join(KINDS)}")
+    kind = Kind(kind)
     if bounded and kind != "dbm":
         raise InputError("--bounded is for a DBM; the weights of an RBM or a DBN do not grow with depth")
     methods = ("pairs", "hamming") if kind == "rbm" else ("gray", "pairs") if bounded else METHODS

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from flint import arb, ctx
 
 from symdbm.cube.states import Array, integers
+from symdbm.model.architecture import Kind
 from symdbm.model.bounds import ball, nearest
 from symdbm.model.distribution import Distribution
 from symdbm.network import Network
@@ -96,4 +97,4 @@ class Decimals:
 
 def _network(kind: str, levels: int, W: Sequence[Array], b: Sequence[Array], one: int) -> Network:
     W, b = (tuple(integers(2, array)[0] for array in arrays) for arrays in (W, b))
-    return Network(kind, levels, W, b, one)
+    return Network(Kind(kind), levels, W, b, one)

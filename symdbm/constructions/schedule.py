@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from symdbm.cube.graphs import on_a_line, ordered
+from symdbm.constructions.covers import on_a_line, ordered
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.work import track

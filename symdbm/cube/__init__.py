@@ -1,1 +1,1 @@
-"""States, half-spaces, graphs and codes of the cube."""
+"""Trusted: the states of a cube, and exact listings of those in a half-space."""

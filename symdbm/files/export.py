@@ -5,13 +5,13 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 from symdbm.checking import Result, decide
+from symdbm.claims.approximates import Approximates
 from symdbm.errors import InputError, Verdict
 from symdbm.exact import shown
 from symdbm.files.ising import from_ising, to_ising
 from symdbm.files.npz import from_arrays, to_arrays, write_npz
 from symdbm.files.text import FilePath, write_atomic
 from symdbm.files.uai import read_uai, write_uai
-from symdbm.model.claims import Approximates, Universal
 from symdbm.network import Network
 
 FORMATS = ("npz", "uai", "ising")
@@ -59,12 +59,12 @@ def export(network: Network, to: str, path: FilePath, *, executor: Executor | No
 
 def admit(network: Network, directed: bool = False) -> None:
     """Refuse what no format holds and, unless the format has `directed` layers, a deep belief network."""
-    if isinstance(network.claim, Universal):
+    if network.claim and network.claim.is_certificate:
         raise InputError(
-            "a universality certificate holds a direction, not the weights for any one distribution; "
+            "a certificate is about an architecture, and holds no weights for any one distribution; "
             "export a network from `symdbm build`"
         )
-    if network.kind == "dbn" and network.depth > 1 and not directed:
+    if network.directed_layers and not directed:
         raise InputError(
             "the lower layers of a DBN are directed, so its weights would give another distribution in an "
             "undirected model; export --to npz, or build an rbm or dbm"
@@ -79,7 +79,7 @@ def reproved(network: Network, copy: Network, executor: Executor | None = None) 
         return result
     if own := decide(network, network.claim, executor):
         lost = "loses the bound" if result.verdict is Verdict.REFUTED else "leaves the bound undecided"
-        bounded = "--bounded or " * (network.kind == "dbm" and network.depth > 1)
+        bounded = "--bounded or " if network.has_backward_signal else ""
         error = NotProved(
             f"rounding {lost} {network.claim}: {result.reason}. Build with {bounded}a larger epsilon, "
             "or keep the JSON file, which is exact"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from symdbm.errors import InputError
 from symdbm.exact import shown
 from symdbm.files.ising import TYPE, from_ising
-from symdbm.files.networks import from_json
+from symdbm.files.network_file import from_json
 from symdbm.files.npz import Opened, from_arrays, read_npz
 from symdbm.files.text import FilePath, located, parse_json, read_text
 from symdbm.files.uai import read_uai

@@ -16,7 +16,7 @@ from numpy.lib import format as npy
 from symdbm.cube.states import Array
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import rational, shown
-from symdbm.files.networks import dumps, from_json
+from symdbm.files.network_file import dumps, from_json
 from symdbm.files.text import MAX_BYTES, FilePath, parse_json
 from symdbm.network import Network
 

@@ -19,6 +19,7 @@ from symdbm.errors import InputError
 from symdbm.exact import parse, shown
 from symdbm.files.npz import Opened, limit_weights
 from symdbm.files.text import FilePath, located
+from symdbm.model.architecture import Kind
 from symdbm.model.bounds import ball, nearest
 from symdbm.model.variables import Variable
 from symdbm.network import Network
@@ -58,7 +59,7 @@ def read_uai(text: str, path: FilePath | None, places: int, visible: int | None 
     # A joint state's exponent is exactly one rounded log from each factor, and each is within a unit.
     scale, arrays = 10**places, integers(2, *W, *b)
     network = Network(
-        "rbm" if len(W) == 1 else "dbm",
+        Kind.RBM if len(W) == 1 else Kind.DBM,
         q,
         tuple(arrays[: len(W)]),
         tuple(arrays[len(W) :]),

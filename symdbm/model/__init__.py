@@ -1,1 +1,1 @@
-"""Distributions, networks and families in t, as immutable exact values."""
+"""Trusted: architectures, weights, distributions and bounds, as immutable exact values."""

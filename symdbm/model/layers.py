@@ -1,7 +1,7 @@
 """The weights of an RBM, DBN or DBM, as in equations (1) and (4) to (6) of Montúfar (2015)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -11,31 +11,25 @@ import numpy as np
 
 from symdbm.cube.states import Array, Cube, integers, magnitude
 from symdbm.errors import InputError
-from symdbm.exact import over_one_denominator, shown
-from symdbm.model.distribution import Distribution
-
-KINDS = ("rbm", "dbn", "dbm")
+from symdbm.exact import over_one_denominator
+from symdbm.model.architecture import Architecture, Kind
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Layers:
+class Layers(Architecture):
     """Weights of any type of number, from the visible layer up.
 
     `W[l][i][j]` joins row i of layer l to row j of layer l + 1, and `b[l]` is the bias of layer l.
     A unit has `levels` − 1 consecutive rows, one for each value but 0.
     """
 
-    kind: str
-    levels: int
+    sizes: tuple[int, ...] = field(init=False)
     W: tuple[Array, ...]
     b: tuple[Array, ...]
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS:
-            raise InputError(f"the kind is {shown(self.kind)}, not one of {', '.join(KINDS)}")
-        if not self.W or len(self.b) != len(self.W) + 1 or (self.kind == "rbm" and len(self.W) > 1):
-            count = "one weight matrix" if self.kind == "rbm" else "weight matrices"
-            raise InputError(f"the kind {self.kind} has {count}, and one more bias vector than that")
+        if not self.W or len(self.b) != len(self.W) + 1:
+            raise InputError("a network has weight matrices, and one more bias vector than that")
         for l, bias in enumerate(self.b):
             if bias.ndim != 1 or len(bias) % (Cube(1, self.levels).q - 1) or not (l or len(bias)):
                 raise InputError(f"bias {l} is not a vector with {self.levels - 1} entries for each unit")
@@ -45,29 +39,8 @@ class Layers:
                 raise InputError(f"weight matrix {l} is {shape}; its biases need {len(below)} × {len(above)}")
         for array in self.W + self.b:
             array.flags.writeable = False
-
-    @cached_property
-    def sizes(self) -> tuple[int, ...]:
-        return tuple(len(bias) // (self.levels - 1) for bias in self.b)
-
-    @property
-    def depth(self) -> int:
-        """The number of hidden layers."""
-        return len(self.W)
-
-    def require(self, layer: int) -> None:
-        if layer not in range(self.depth + 1):
-            raise InputError(f"the layers are 0 (visible) to {self.depth}, not {layer}")
-
-    def cube(self, layer: int = 0) -> Cube:
-        return Cube(self.sizes[layer], self.levels)
-
-    @property
-    def architecture(self) -> str:
-        """The kind and sizes in words, such as `DBM 4-4-4`."""
-        even = self.depth > 3 and len(set(self.sizes)) == 1
-        sizes = f"of width {self.sizes[0]} and depth {self.depth}" if even else "-".join(map(str, self.sizes))
-        return f"{self.kind.upper()} {sizes}" + f" with {self.levels}-valued units" * (self.levels > 2)
+        object.__setattr__(self, "sizes", tuple(len(bias) // (self.levels - 1) for bias in self.b))
+        super().__post_init__()
 
 
 def arrays(weights: Any, biases: Any) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
@@ -109,7 +82,7 @@ class Exact(Layers):
         cls, kind: str, weights: Sequence[Any], biases: Sequence[Any], levels: int = 2, **more: Any
     ) -> Self:
         """From any numbers: integers, fractions, their text, or floats, which count as their very bits."""
-        shape = Layers(kind, levels, *arrays(weights, biases))
+        shape = Layers(Kind(kind), levels, *arrays(weights, biases))
         entries = np.concatenate([array.ravel() for array in shape.W + shape.b]).tolist()
         try:  # large networks repeat a few numbers, so each is read once
             distinct = dict.fromkeys(entries, 0)
@@ -124,14 +97,7 @@ class Exact(Layers):
         (values,) = integers(2, np.array(numerators, dtype=object))
         parts = iter(np.split(values, np.cumsum([array.size for array in shape.W + shape.b])))
         W, b = (tuple(next(parts).reshape(array.shape) for array in group) for group in (shape.W, shape.b))
-        return cls(kind, levels, W, b, denominator, **more)
-
-    def match(self, target: Distribution) -> None:
-        if target.cube != self.cube():
-            raise InputError(
-                f"the target has {target.cube.n} units of {target.cube.q} values, "
-                f"but the network has {self.sizes[0]} visible units of {self.levels}"
-            )
+        return cls(shape.kind, levels, W, b, denominator, **more)
 
     @cached_property
     def weights(self) -> tuple[tuple[tuple[Fraction, ...], ...], ...]:

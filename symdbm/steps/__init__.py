@@ -1,13 +1,9 @@
 """Families in t, their exact limits, and the steps that proofs are made of. See docs/steps.md."""
 
-from symdbm.constructions.symbolic import family
+from symdbm.constructions.lines import family
 from symdbm.errors import Undecided, Verdict
-from symdbm.family import Family
-from symdbm.inference.limits import Limit, limit
-from symdbm.kernel import Rejected
-from symdbm.model.masses import normalised, unknowns
 from symdbm.steps.finite import cases, pairs, states, subsets, supports, tuples, units
-from symdbm.steps.networks import (
+from symdbm.steps.reach import (
     Stage,
     each_layer,
     each_unit,
@@ -22,6 +18,10 @@ from symdbm.steps.networks import (
 from symdbm.steps.relations import identity, inequality, limit_of, size, tends
 from symdbm.steps.results import Outcome, Step, illustration, part, printed
 from symdbm.steps.statements import Statement, cite, earlier, reader, statement
+from symdbm.symbolic.family import Family
+from symdbm.symbolic.limits import Limit, limit
+from symdbm.symbolic.masses import normalised, unknowns
+from symdbm.verify.kernel import Rejected
 
 __all__ = [
     "Family",

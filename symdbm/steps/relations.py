@@ -8,12 +8,12 @@ import sympy
 
 from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.exact import shown
-from symdbm.family import Family
-from symdbm.inference.limits import sign
-from symdbm.model.family import Expr, check_symbols, expression, linear
-from symdbm.model.masses import masses
-from symdbm.steps.algebra import ALLOWED, decide, is_short, nonzero, positive, undefined, unknowns_of
 from symdbm.steps.results import ALL_SIZES, INSTANCES, Scope, Step, worst
+from symdbm.symbolic.algebra import ALLOWED, decide, is_short, nonzero, positive, undefined, unknowns_of
+from symdbm.symbolic.expressions import Expr, check_symbols, expression, linear
+from symdbm.symbolic.family import Family
+from symdbm.symbolic.limits import sign
+from symdbm.symbolic.masses import masses
 
 LATEX = {"=": "=", ">=": r"\ge", ">": ">", "<=": r"\le", "<": "<"}
 

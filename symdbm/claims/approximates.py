@@ -1,0 +1,105 @@
+"""The claim that a network is within epsilon of a target."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from symdbm.claims.claim import Claim, Finding
+from symdbm.errors import InputError, Verdict
+from symdbm.exact import text
+from symdbm.model.architecture import Architecture
+from symdbm.model.distribution import Distribution
+from symdbm.model.fields import field, number_field, written
+from symdbm.model.layers import Exact
+from symdbm.model.variables import Variable, spelled, width
+from symdbm.verify.divergence import Divergence, divergences
+
+
+@dataclass(frozen=True)
+class Approximates(Claim):
+    """KL(target ‖ network) ≤ epsilon.
+
+    With `inputs`, that holds for the conditional of the other variables given the first `inputs` variables,
+    at each of their values that occurs in the target.
+    """
+
+    target: Distribution
+    epsilon: Fraction
+    inputs: int = 0
+
+    keys = "kl_at_most", "target", "inputs"
+    scope = "these weights and this target"
+    rests_on = "Arb's ball arithmetic, and float64 only with its roundings counted"
+
+    def __post_init__(self) -> None:
+        if self.epsilon < 0:
+            raise InputError("epsilon must not be negative")
+        if not 0 <= self.inputs < len(self.target.variables):
+            most = len(self.target.variables) - 1
+            raise InputError(
+                f"the number of inputs is at most {most} here, since one variable must be output"
+            )
+
+    @property
+    def input_units(self) -> int:
+        return width(self.target.variables[: self.inputs], self.target.cube.q)
+
+    def conditionals(self) -> dict[int, dict[int, int]]:
+        """The target's counts, grouped by the state of the input units."""
+        outputs = self.target.cube.q ** (self.target.cube.n - self.input_units)
+        groups: dict[int, dict[int, int]] = {}
+        for state, count in self.target.counts.items():
+            groups.setdefault(state // outputs, {})[state] = count
+        return groups
+
+    def __str__(self) -> str:
+        if self.inputs:
+            return f"KL(target(·|x) ‖ network(·|x)) ≤ {text(self.epsilon)} for each input x of the target"
+        return f"KL(target ‖ network) ≤ {text(self.epsilon)}"
+
+    def check(self, network: Exact, executor: Executor | None = None) -> Finding:
+        for divergence in divergences(network, self, executor=executor):
+            found = self.judge(divergence)
+            if found.verdict is not Verdict.UNDECIDED:
+                break
+        return found
+
+    def judge(self, found: Divergence) -> Finding:
+        """What these bounds say of the claim."""
+        kl, cube = found.kl, self.target.cube
+        if kl.at_most(self.epsilon):
+            return Finding(Verdict.PROVED, kl=kl)
+        if not kl.above(self.epsilon):
+            reason = (
+                f"at the cap on precision or cost ({found.precision} bits) the KL lies in {kl.interval(9)}"
+            )
+            return Finding(Verdict.UNDECIDED, reason, kl)
+        which = "the divergence"
+        if self.inputs:
+            which += (
+                f" given {spelled(self.target.variables[: self.inputs], cube.q, cube.digits(found.witness))}"
+            )
+        reason = (
+            f"{which} is at least {kl.end(False, 9)}; its largest term is at state {cube.text(found.witness)}"
+        )
+        return Finding(Verdict.REFUTED, reason, kl)
+
+    def facts(self, found: Finding) -> dict[str, Any]:
+        if found.kl is None:
+            return {}
+        lower, upper = found.kl.end(False, 15), found.kl.end(True, 15)
+        return {"kl_at_most": text(self.epsilon), "kl_lower": lower, "kl_upper": upper}
+
+    def to_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"kl_at_most": written(self.epsilon)}
+        if self.inputs:
+            data["inputs"] = self.inputs
+        return data | {"target": {state: written(p) for state, p in self.target.items()}}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any], network: Architecture, variables: tuple[Variable, ...]) -> Self:
+        target = Distribution(field(data, "target", dict | list), network.levels)
+        network.match(target)
+        target = Distribution.on(target.cube, target.counts, variables)
+        return cls(target, number_field(data, "kl_at_most"), field(data, "inputs", int, 0))

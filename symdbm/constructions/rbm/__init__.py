@@ -1,0 +1,1 @@
+"""RBMs that are written down in closed form."""

@@ -1,1 +1,0 @@
-"""What a network computes, from its weights alone. Trusted: it imports no construction."""

@@ -1,0 +1,76 @@
+"""ln Z, marginals and probabilities, to a number of digits."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+from flint import arb, ctx
+
+from symdbm.errors import LimitError
+from symdbm.model.bounds import Bounds, bits_for
+from symdbm.model.layers import Exact
+from symdbm.plans.attempts import enclosures
+from symdbm.verify.events import Between, Enclosure, Events
+
+MAX_TABLE = 2**20
+
+
+def refine(
+    network: Exact,
+    events: Sequence[Events],
+    digits: int,
+    read: Callable[[Enclosure], Sequence[Between]],
+    layer: int = 0,
+    executor: Executor | None = None,
+) -> tuple[list[Bounds], bool]:
+    """What `read` takes from an enclosure, once all of it has these digits or no tighter one is to be had."""
+    values: list[Bounds] = []
+    for precision, found in enclosures(network, events, bits_for(digits), layer=layer, executor=executor):
+        with ctx.workprec(precision):
+            pairs, tolerance = read(found), arb(10) ** -digits
+            values = [Bounds.of(low, high, digits) for low, high in pairs]
+            if all(high - low < tolerance * abs(low) for low, high in pairs):
+                return values, True
+            # Slack hides all that lies below it, so more precision would not help.
+            if network.slack and precision > 2 * network.slack.denominator.bit_length():
+                break
+    return values, all(value.sharp for value in values)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    log_partition: Bounds
+    marginals: tuple[Any, ...]
+    """For each binary unit, the probability of 1; for a softmax unit, a tuple with that of each value."""
+    probabilities: Mapping[str, Bounds] | None
+    sharp: bool
+    """False if the cap on cost came before the digits asked for. The bounds hold either way."""
+
+
+def evaluate(
+    network: Exact,
+    digits: int = 15,
+    *,
+    table: bool = False,
+    marginals: bool = True,
+    layer: int = 0,
+    executor: Executor | None = None,
+) -> Evaluation:
+    """ln Z (the top RBM's, for a DBN) and one layer's unit marginals; with `table`, its distribution."""
+    network.require(layer)
+    cube = network.cube(layer)
+    if table and cube.size > MAX_TABLE:
+        raise LimitError(f"a table of {cube.q}^{cube.n} states is past the limit of {MAX_TABLE:,} rows")
+    asked = [1] if cube.q == 2 else range(cube.q)
+    events = [Events((unit,), asked) for unit in range(cube.n * marginals)]
+    count = len(events) * len(asked)
+    events += [Events(tuple(range(cube.n)), range(cube.size))] * table
+
+    def read(found: Enclosure) -> list[Between]:
+        return [(found.log_partition,) * 2, *(p for answers in found.probabilities for p in answers)]
+
+    (log_partition, *values), sharp = refine(network, events, digits, read, layer, executor)
+    probabilities = {cube.text(state): p for state, p in enumerate(values[count:])} if table else None
+    units = [values[k] if cube.q == 2 else tuple(values[k : k + cube.q]) for k in range(0, count, len(asked))]
+    return Evaluation(log_partition, tuple(units), probabilities, sharp)

@@ -1,0 +1,1 @@
+"""Trusted: the kernel's rules, and the sums that enclose a network's probabilities."""
