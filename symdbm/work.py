@@ -22,9 +22,11 @@ def spread(
     job: Callable[[Any], T], items: Sequence[Any], executor: Executor | None, label: str
 ) -> Iterator[T]:
     """`job` of each item, in order."""
-    # Threads would share Arb's precision with the caller, and with the GIL they gain nothing.
-    if executor is None or isinstance(executor, ThreadPoolExecutor) or len(items) < 2:
+    if executor is None or len(items) < 2:
         results: Iterable[T] = map(job, items)
+    elif isinstance(executor, ThreadPoolExecutor):
+        # Threads share Arb's precision with each other and with the caller, so only one may run at a time.
+        results = (executor.submit(job, item).result() for item in items)
     else:
         results = executor.map(partial(_alone, job), items)
     return iter(track(results, label, len(items)))

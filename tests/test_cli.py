@@ -8,6 +8,9 @@ import re
 import signal
 import subprocess
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,6 +18,8 @@ from brute import random_network
 
 import symdbm
 from symdbm import cli
+from symdbm.cli.output import BATCH, Output
+from symdbm.work import spread
 
 FILES = Path(__file__).parent / "files"
 SPREAD = "bounds -n 6 --check", "evaluate net --digits 9", "prove ma-three-states slip-rbm-parameters"
@@ -265,3 +270,100 @@ def test_long_work_shows_progress_and_stops_cleanly(run, jobs):
 @pytest.mark.parametrize("name", ["version-1.npz", "version-1.ising"])
 def test_exports_of_released_versions_open_with_their_claims(name):
     assert symdbm.check(FILES / name)
+
+
+def test_lazy_output_is_written_as_it_comes(capsys):
+    def draws():
+        yield from map(str, range(2 * BATCH))
+        assert str(BATCH - 1) in capsys.readouterr().out
+        yield "last"
+
+    Output({}, draws()).write(as_json=False)
+    assert capsys.readouterr().out == "last\n"
+    Output({"samples": draws()}, []).write(as_json=True)
+    assert capsys.readouterr().out == ', "last"]}\n'
+    for items in [], ["a"], list(range(BATCH + 1)):
+        Output({"a": 1, "b": iter(items), "c": iter(items)}, []).write(as_json=True)
+        assert capsys.readouterr().out == json.dumps({"a": 1, "b": items, "c": items}) + "\n"
+
+
+def started(words, env=(), **more):
+    command = [sys.executable, "-m", "symdbm", *words.split()]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, env=os.environ | dict(env), **pipes | more)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs limits on the size of a file")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_cannot_be_written(run, unbuffered):
+    import resource
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    run("check net", net=SHAPE)
+    env = {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    words = "sample net --count 1000 --json"
+    with open("draws", "w") as file, started(words, env, stdout=file, preexec_fn=fill_the_disk) as process:
+        assert process.stderr.read().startswith(b"error: the output cannot be written")
+        assert process.wait() == 2
+    with started("sample net --count 100000", env) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize(("name", "code"), [("SIGTERM", 143), ("SIGKILL", -9)])
+def test_no_worker_outlives_its_command(run, name, code):
+    script = "import os, time\ndef wait(_): os.write(1, b'working\\n'); time.sleep(600)\n"
+    Path("slow.py").write_text(script)
+    program = """
+import slow
+from symdbm import cli, work
+@cli.symdbm.add_command
+@cli.options.command
+@cli.options.parallel
+def wait(executor): list(work.spread(slow.wait, range(99), executor, ""))
+cli.main()
+"""
+    command = [sys.executable, "-c", program, "wait", "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"working\n"
+        process.send_signal(getattr(signal, name))
+        errors = process.communicate(timeout=120)[1]  # the pipes close only when every worker has ended
+    assert process.returncode == code and b"Traceback" not in errors
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_sigterm_while_writing_leaves_no_draft(run):
+    program = "import os, symdbm.cli as c; os.fsync = lambda _: os.kill(os.getpid(), 15); c.main()"
+    done = subprocess.run([sys.executable, "-c", program, "universal", "rbm", "-n", "2", "-o", "net"])
+    assert done.returncode == 143 and not os.listdir()
+
+
+def test_a_dash_is_standard_output(run, capsys):
+    run("build rbm t -o net", t=[1, 2, 3, 4])
+    assert cli.run(["build", "rbm", "t", "-o", "-"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == Path("net").read_text() and "proved" in printed.err and not Path("-").exists()
+
+
+def test_shell_completion():
+    env = {"_SYMDBM_COMPLETE": "bash_complete", "COMP_WORDS": "symdbm bui", "COMP_CWORD": "1"}
+    with started("", env) as process:
+        assert (process.stdout.read().split(), process.wait()) == ([b"plain,build"], 0)
+
+
+def test_a_thread_pool_runs_one_job_at_a_time():
+    busy = threading.Lock()
+
+    def job(_):
+        assert busy.acquire(blocking=False)
+        time.sleep(0.001)
+        busy.release()
+        return threading.get_ident()
+
+    with ThreadPoolExecutor(4) as pool:
+        for thread in spread(job, range(20), pool, ""):
+            assert thread != threading.get_ident() and not busy.locked()

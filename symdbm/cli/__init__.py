@@ -1,10 +1,12 @@
 """The command line: it presents results and does no mathematics."""
 
-import io
 import json
 import os
+import signal
 import sys
 import traceback
+from contextlib import suppress
+from typing import NoReturn
 
 import click
 
@@ -32,36 +34,58 @@ for command in (*build.COMMANDS, *query.COMMANDS, *certify.COMMANDS, *prove.COMM
     symdbm.add_command(command)
 
 
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, which unwinds as Ctrl-C does, so that workers are ended and drafts removed."""
+
+
 def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit code."""
     try:
-        return symdbm.main(arguments, prog_name="symdbm", standalone_mode=False) or Exit.DONE
+        with symdbm.make_context("symdbm", list(arguments)) as context:
+            return symdbm.invoke(context)
+    except click.exceptions.Exit as done:  # --help and --version
+        return done.exit_code
+    except BrokenPipeError:
+        return Exit.CLOSED
     except click.ClickException as error:
         error.show()
-        code, message = Exit.BAD_INPUT, error.format_message()
-    except (InputError, Undecided, MemoryError) as error:
-        code, message = (
-            Exit.UNDECIDED if isinstance(error, Undecided) else Exit.BAD_INPUT,
-            str(error) or "out of memory",
-        )
-        click.echo(plain(f"{'undecided' if code == Exit.UNDECIDED else 'error'}: {message}"), err=True)
-    except (click.Abort, KeyboardInterrupt):
-        code, message = Exit.INTERRUPTED, "interrupted"
-        click.echo(message, err=True)
-    if "--json" in arguments:
-        click.echo(json.dumps({"error": message}))
+        code, message, line = Exit.BAD_INPUT, error.format_message(), ""
+    except InputError as error:
+        code, message, line = Exit.BAD_INPUT, str(error), f"error: {error}"
+    except MemoryError:
+        code, message, line = Exit.BAD_INPUT, "out of memory", "error: out of memory"
+    except Undecided as error:
+        code, message, line = Exit.UNDECIDED, str(error), f"undecided: {error}"
+    except Terminated:
+        code, message, line = Exit.TERMINATED, "terminated", "terminated"
+    except KeyboardInterrupt:
+        code, message, line = Exit.INTERRUPTED, "interrupted", "interrupted"
+    with suppress(OSError):  # the failure may be that nothing can be written
+        if line:
+            click.echo(plain(line), err=True)
+        if "--json" in arguments:
+            click.echo(json.dumps({"error": message}))
     return code
 
 
+def _terminate(*_: object) -> NoReturn:
+    raise Terminated
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    if "_SYMDBM_COMPLETE" in os.environ:
+        symdbm.main(prog_name="symdbm")
+    signal.signal(signal.SIGTERM, _terminate)
+    if sys.stdout:
+        # With a buffer even under `python -u`, whose streams drop what a short write leaves over.
+        sys.stdout = open(1, "w", 1, sys.stdout.encoding, "backslashreplace", closefd=False)  # noqa: SIM115
     try:
         code = run(sys.argv[1:])
-    except SystemExit:  # click's answer to a closed pipe
-        os._exit(Exit.CLOSED)
-    except Exception:
+    except (Exception, SystemExit):
         # Python's own code for a crash is 1, which here means refuted.
         traceback.print_exc()
         code = Exit.CRASHED
+    # What could not be written is still in the buffer, and Python would try it again as it exits.
+    with suppress(OSError, AttributeError):
+        sys.stdout.close()
     sys.exit(code)

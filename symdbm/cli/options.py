@@ -1,13 +1,11 @@
 """What the commands share: options, progress on a terminal, and workers."""
 
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from functools import wraps
-from time import monotonic, sleep
+from time import monotonic
 from typing import Any
 
 import click
@@ -16,11 +14,14 @@ from symdbm import work
 from symdbm.cli.output import Output
 from symdbm.constructions.schedules import METHODS
 from symdbm.errors import InputError
+from symdbm.files.text import STREAM
 from symdbm.model.architecture import Kind
 
 Command = Callable[..., Any]
 PATIENCE = 0.5
 """Seconds before a loop shows its progress."""
+MAX_JOBS = 61 if sys.platform == "win32" else 256
+"""Windows cannot wait on more processes at once."""
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -76,18 +77,30 @@ def command(function: Callable[..., Output]) -> click.Command:
     def run(as_json: bool, **arguments: Any) -> int:
         with _progress():
             output = function(**arguments)
-        click.echo(output.text(as_json), nl=False)
+        # A file that goes to standard output has it to itself.
+        output.write(as_json, aside=STREAM in (arguments.get("output"), arguments.get("report")))
         return output.code
 
-    made = click.command()(run)
-    made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
-    return made
+    result = click.command()(run)
+    result.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
+    return result
+
+
+def opening(function: Callable[..., Any]) -> Command:
+    """Add the options that say how to read a network, and pass them on as `opening`, for `open_network`."""
+
+    @visible
+    @wraps(function)
+    def run(visible: int | None, **arguments: Any) -> Any:
+        return function(opening={"visible": visible}, **arguments)
+
+    return run
 
 
 def parallel(function: Callable[..., Output]) -> Command:
     """Add --jobs and --scheduler, and pass on the `executor` that they ask for."""
 
-    @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Local processes.")
+    @click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Local processes.")
     @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     @wraps(function)
     def run(jobs: int, scheduler: str | None, **arguments: Any) -> Output:
@@ -95,7 +108,9 @@ def parallel(function: Callable[..., Output]) -> Command:
             raise InputError("give --jobs or --scheduler, not both")
         if not scheduler and jobs == 1:
             return function(executor=None, **arguments)
-        with _cluster(scheduler) if scheduler else _processes(jobs) as executor:
+        from symdbm.cli.workers import cluster, processes
+
+        with cluster(scheduler) if scheduler else processes(min(jobs, MAX_JOBS)) as executor:
             return function(executor=executor, **arguments)
 
     return run
@@ -103,7 +118,7 @@ def parallel(function: Callable[..., Output]) -> Command:
 
 def writable(output: str | None, *sources: str | None) -> None:
     """Refuse a bad output path before the work, not after it."""
-    if output is None:
+    if output is None or output == STREAM:
         return
     if not output or os.path.isdir(output) or not os.path.isdir(os.path.dirname(output) or "."):
         raise InputError(f"{output}: cannot be written: it must name a file in a folder that exists")
@@ -111,39 +126,6 @@ def writable(output: str | None, *sources: str | None) -> None:
         s and os.path.exists(s) and os.path.samefile(s, output) for s in sources
     ):
         raise InputError(f"{output}: this is the input file; choose another name for the output")
-
-
-@contextmanager
-def _processes(jobs: int) -> Iterator[Executor]:
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    # Ctrl-C reaches the workers too; they leave it to this process, which ends them.
-    others, deaf = set(multiprocessing.active_children()), (signal.SIGINT, signal.SIG_IGN)
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), signal.signal, deaf) as pool:
-        try:
-            yield pool
-        except BaseException:
-            workers = set(multiprocessing.active_children()) - others
-            pool.shutdown(wait=False, cancel_futures=True)
-            sleep(0.2)  # Python 3.11's pool raises if it finds a worker dead before it has dropped those
-            for worker in workers:
-                worker.terminate()
-            raise
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError("--scheduler needs Dask: install symdbm with its `dask` extra") from error
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
-    with client:
-        yield client.get_executor(pure=False)
 
 
 @contextmanager

@@ -2,10 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 from typing import Any
+
+import click
+
+from symdbm.errors import InputError
+
+BATCH = 4096
+"""The lines, or the items of a JSON list, that are written at once."""
 
 
 class Exit(IntEnum):
@@ -16,18 +24,53 @@ class Exit(IntEnum):
     CRASHED = 70
     INTERRUPTED = 130
     CLOSED = 141
+    TERMINATED = 143
 
 
 @dataclass
 class Output:
-    """The same result for a program and for a person."""
+    """The same result for a program and for a person.
+
+    `lines`, and any iterator among the values of `data`, are drawn on only as they are written.
+    """
 
     data: dict[str, Any]
     lines: Iterable[str]
     code: Exit = Exit.DONE
 
-    def text(self, as_json: bool) -> str:
-        return json.dumps(self.data) + "\n" if as_json else plain("".join(f"{line}\n" for line in self.lines))
+    def write(self, as_json: bool, aside: bool = False) -> None:
+        """Print to standard output, or `aside` to standard error."""
+        for piece in self._json() if as_json else self._text():
+            try:
+                click.echo(piece, nl=False, err=aside)
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise InputError(f"the output cannot be written: {error.strerror}") from error
+
+    def _text(self) -> Iterator[str]:
+        return (plain("\n".join(batch)) + "\n" for batch in _batches(self.lines))
+
+    def _json(self) -> Iterator[str]:
+        # The text before a list waits for its first items, so that an early error leaves no half object.
+        waiting = "{"
+        for i, (key, value) in enumerate(self.data.items()):
+            waiting += f"{', ' if i else ''}{json.dumps(key)}: "
+            if not isinstance(value, Iterator):
+                waiting += json.dumps(value)
+                continue
+            waiting += "["
+            for batch in _batches(value):
+                yield (waiting or ", ") + json.dumps(batch)[1:-1]
+                waiting = ""
+            waiting += "]"
+        yield waiting + "}\n"
+
+
+def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+    rest = iter(items)
+    while batch := list(islice(rest, BATCH)):
+        yield batch
 
 
 def plain(words: str) -> str:

@@ -17,7 +17,7 @@ EXITS = {
     Verdict.INCOMPLETE: Exit.UNDECIDED,
 }
 
-output = click.option("-o", "--output", metavar="FILE", help="Save the network here.")
+output = click.option("-o", "--output", metavar="FILE", help="Save the network here; - is standard output.")
 
 
 def verdict(result: Result, before: Sequence[str] = (), saved: str | None = None) -> Output:

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ MAX_BYTES = 2**29
 """The largest file that is read."""
 MAX_DEPTH = 50
 """The deepest nesting of JSON arrays and objects."""
+STREAM = "-"
+"""The name of standard input, or of standard output."""
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 
@@ -111,6 +114,10 @@ def _check_depth(text: str, path: FilePath) -> None:
 def write_atomic(path: FilePath, data: bytes) -> None:
     """Write all of `data`, or leave the file as it was."""
     try:
+        if path == STREAM:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+            return
         # /dev/stdout may lead to a regular file, which the shell holds open.
         stream = re.fullmatch(r"/dev/(stdout|stderr|fd/\d+)", os.path.abspath(path))
         if stream or os.fspath(path).endswith(os.sep) or (os.path.exists(path) and not os.path.isfile(path)):
@@ -118,6 +125,8 @@ def write_atomic(path: FilePath, data: bytes) -> None:
                 file.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
+    except BrokenPipeError:
+        raise
     except (OSError, ValueError) as error:
         refuse(path, None, f"cannot be written: {getattr(error, 'strerror', error)}")
 
