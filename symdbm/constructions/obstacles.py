@@ -1,0 +1,84 @@
+"""Finding a proof that an architecture cannot meet a goal. The trusted checker replays each one."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from symdbm.checking import Result, decide
+from symdbm.claims.approximates import Approximates
+from symdbm.claims.claim import Finding
+from symdbm.claims.impossible import Impossible, closeness
+from symdbm.constructions.branching import Budget, Stuck, find_cases
+from symdbm.errors import LimitError, Verdict
+from symdbm.model.architecture import Kind
+from symdbm.network import Blueprint
+from symdbm.verify.cases import Cases, Joint, undirected_depth
+from symdbm.verify.closeness import Closeness
+from symdbm.verify.pigeonhole import MAX_NEIGHBOURS, Pigeonhole
+
+QUICK = 30_000_000
+"""A budget of about a third of a second."""
+THOROUGH = 3_000_000_000
+
+
+def rule_out(kind: str, hidden: tuple[int, ...], goal: Approximates, budget: int = THOROUGH) -> Result:
+    """That no network with these hidden layers meets the goal: proved, or undecided with the reason.
+
+    A proved result's network is the certificate.
+    """
+    return Obstacles(goal, budget).against(kind, hidden)
+
+
+def hidden_at_least(kind: str, goal: Approximates, enough: int | None = None, budget: int = QUICK) -> int:
+    """A proved lower bound on the first hidden layer of a network that meets the goal, at any depth.
+
+    `enough` is a size that is known to meet it, so that no work is spent on that one.
+    """
+    # A proof that speaks of one hidden layer of two holds whatever lies above that layer.
+    above = (1,) if Kind(kind).deep else ()
+    obstacles, units = Obstacles(goal, budget), 0
+    while units != enough and obstacles.against(kind, (units, *above), layers=1):
+        units += 1
+    return units
+
+
+class Obstacles:
+    """The proofs for one goal, which share a budget."""
+
+    def __init__(self, goal: Approximates, budget: int) -> None:
+        self.goal, self.budget = goal, Budget(budget)
+        self.unproved = Impossible(goal)
+
+    @cached_property
+    def close(self) -> Closeness:
+        return closeness(self.goal)
+
+    @cached_property
+    def modes(self) -> list[str]:
+        """The most strong modes that share an input, among as many likely states as the budget allows."""
+        close, by_input = self.close, dict[str, list[str]]()
+        neighbours = min(self.budget.left // 100, MAX_NEIGHBOURS)
+        likeliest = sorted(close.counts, key=lambda state: -close.counts[state])
+        for state in likeliest[: neighbours // (close.cube.n * (close.cube.q - 1))]:
+            if close.is_strong_mode(state):
+                by_input.setdefault(close.input(state), []).append(state)
+        return max(by_input.values(), key=len, default=[])
+
+    def against(self, kind: str, hidden: tuple[int, ...], layers: int | None = None) -> Result:
+        target = self.goal.target
+        blueprint = Blueprint(Kind(kind), target.cube.q, (target.cube.n, *hidden), target.variables)
+        try:
+            claim = Impossible(self.goal, self._proof(blueprint, layers or undirected_depth(blueprint)))
+        except (Stuck, LimitError) as why:
+            return Result.of(blueprint, self.unproved, Finding(Verdict.UNDECIDED, str(why)))
+        return decide(replace(blueprint, claim=claim), claim)
+
+    def _proof(self, blueprint: Blueprint, most_layers: int) -> Pigeonhole | Cases:
+        units, q = blueprint.sizes[1], blueprint.levels
+        if units < len(self.modes) and q**units < len(self.modes):
+            return Pigeonhole(tuple(self.modes[: q**units + 1]))
+        # Fewer layers give a smaller tree, and more give a finer one.
+        for layers in range(1, most_layers):
+            with suppress(Stuck):
+                return find_cases(Joint(blueprint, layers, self.close), self.budget)
+        return find_cases(Joint(blueprint, most_layers, self.close), self.budget)
