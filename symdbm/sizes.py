@@ -59,7 +59,7 @@ def universal(kind: str, n: int, q: int = 2, *, method: str | None = None) -> Re
     """Prove that one architecture approximates every distribution on n units with q values each.
 
     >>> universal("rbm", 4).network.sizes
-    (4, 6)
+    (4, 4)
     """
     direction = certificate(kind, Cube(n, q), method)
     assert direction.claim

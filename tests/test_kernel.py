@@ -176,7 +176,7 @@ def test_independence_is_over_the_rationals():
 
 
 def test_what_is_proved_is_compared_with_what_is_claimed():
-    net = symdbm.universal("dbm", 5).network
+    net = symdbm.universal("dbm", 5, method="stars").network
     result = symdbm.check(replace(net, W=net.W[1:], b=net.b[1:]))
     assert result.word == "rejected" and result.verdict is Verdict.REJECTED and "not reached" in result.reason
     coded = symdbm.universal("rbm", 5, method="hamming").network
@@ -187,8 +187,8 @@ def test_what_is_proved_is_compared_with_what_is_claimed():
 
 @pytest.mark.parametrize("factor", [2**58, 2**61, 10**40])
 def test_large_integers_do_not_overflow(factor):
-    for kind in ("rbm", "dbn"):
-        net = symdbm.universal(kind, 5).network
+    for kind, method in ("rbm", "hamming"), ("dbn", "stars"):
+        net = symdbm.universal(kind, 5, method=method).network
         W, b = ([a.astype(object) * factor for a in part] for part in (net.W, net.b))
         assert symdbm.check(Network.of(kind, W, b, claim=net.claim))
         b[-2][0] += 1
@@ -199,7 +199,7 @@ def test_the_sizes_past_the_papers_are_certified():
     units = [6, 10, 18, 29, 45, 77, 141, 269, 525]
     depths = [2, 3, 5, 8, 12, 18, 28, 45, 72]
     for n, most_units, most_depth in zip(range(4, 13), units, depths):
-        rbm, dbm = symdbm.universal("rbm", n), symdbm.universal("dbm", n)
+        rbm, dbm = symdbm.universal("rbm", n, method="hamming"), symdbm.universal("dbm", n, method="stars")
         assert rbm and rbm.network.sizes[1] <= most_units
         assert dbm and dbm.network.depth <= most_depth and set(dbm.network.sizes) == {n}
     softmax = symdbm.universal("dbm", 5, q=3)

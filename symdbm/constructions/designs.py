@@ -8,6 +8,8 @@ from typing import Any
 from symdbm.claims.universal import Universal
 from symdbm.constructions.covers import least_cover
 from symdbm.constructions.deep import dbm, dbn
+from symdbm.constructions.flat import flat_rbm, flat_units
+from symdbm.constructions.flat.weights import FlatRBM, split
 from symdbm.constructions.rbm import hamming, pairs
 from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.schedules import METHODS, afford_cube, listable, schedule_for, universal_schedule
@@ -22,6 +24,8 @@ MAX_UNITS = 1024
 """The most visible units of a target."""
 MAX_SIGNALS = 2**28
 """The most that depth × states × units may be for a DBM, whose backward signal is a table over all states."""
+
+RBM_METHODS = ("pairs", "hamming", "flat")
 
 
 @dataclass(frozen=True)
@@ -40,66 +44,113 @@ class Design:
 def design(
     kind: str, cube: Cube, support: Sequence[int], method: str | None = None, bounded: bool = False
 ) -> Design:
-    """By default, the smallest."""
+    """By default the smallest, leaving out `flat`, which has no family in t."""
+    kind = Kind(kind)
     _validate(kind, method, bounded)
     if len(support) > MAX_SUPPORT or cube.n > MAX_UNITS:
         raise LimitError(
             f"a target with {len(support):,} states of {cube.n:,} units is past the limit of "
             f"{MAX_SUPPORT:,} states and {MAX_UNITS:,} units; keep fewer variables with --columns"
         )
-    if kind == "rbm":
-        return _rbm(cube, support, method)
-    if kind == "dbm":
-        _afford_signals(cube, 1 + len(support) // (cube.n * cube.q) ** 2 * 4)
-    schedule = schedule_for(cube, support, method or ("pairs" if bounded else None))
-    method = method or (
-        "stars" if any(move.is_star for moves in schedule.layers for move in moves) else "pairs"
-    )
-    depth = 2 * schedule.depth - 1 if bounded else schedule.depth
-    if kind == "dbn":
-        return Design(method, partial(dbn, schedule), depth * cube.n, roundings=max(cube.n // 2, 1))
-    _afford_signals(cube, depth)
-    return Design(
-        method, partial(dbm, schedule, steepness="bounded" if bounded else "nested"), depth * cube.n
-    )
+    return _deep(kind, cube, support, method, bounded) if kind.deep else _rbm(cube, support, method)
 
 
 def certificate(kind: str, cube: Cube, method: str | None = None) -> Network:
-    """An integer direction that claims to be universal. A DBM has its DBN's, by the stacking rule."""
+    """An integer direction that claims to be universal; by default the smallest.
+
+    A DBM has its DBN's, by the stacking rule.
+    """
+    kind = Kind(kind)
     _validate(kind, method, False)
     if cube.n < 1:
         raise InputError("there must be at least one visible unit")
     afford_cube(cube)
     logs = dict.fromkeys(range(cube.size), 0)
-    if kind == "rbm":
+    if kind.deep:
+        direction, helpers = dbn(universal_schedule(cube, method), logs, Direction()), 0
+    else:
+        method = method or smallest_rbm(cube)[0]
+        if method == "flat":
+            return flat_certificate(flat_rbm(cube))
         plan = _rbm(cube, range(cube.size), method)
         direction, helpers = plan.make(logs, Direction()), plan.helpers
-    else:
-        direction, helpers = dbn(universal_schedule(cube, method), logs, Direction()), 0
-    return Network(Kind(kind), cube.q, direction.W, direction.b, claim=Universal(tuple(range(helpers))))
+    return Network(kind, cube.q, direction.W, direction.b, claim=Universal(tuple(range(helpers))))
+
+
+def flat_certificate(rbm: FlatRBM) -> Network:
+    W, b, c = split(rbm.θ)
+    return Direction().network(Kind.RBM, 2, [W], [b, c]).claiming(Universal(flat=True))
+
+
+def smallest_rbm(cube: Cube) -> tuple[str, int]:
+    """The method of the smallest universal RBM, and its hidden units."""
+    units = {"pairs": pairs.hidden_units(cube.size // cube.q, cube.q)}
+    if cube.q == 2 and cube.n >= 3:
+        units["hamming"] = hamming.hidden_units(cube.n, hamming.best_code(cube))
+        units["flat"] = flat_units(cube.n)
+    return min(units.items(), key=lambda item: item[1])
 
 
 def _rbm(cube: Cube, support: Sequence[int], method: str | None) -> Design:
-    coded = None
-    if method == "hamming" or (method is None and cube.q == 2 and cube.n >= 3 and listable(cube)):
-        k = hamming.best_code(cube)
-        afford_cube(cube)
-        make = partial(hamming.hamming_rbm, cube)
-        coded = Design("hamming", make, hamming.hidden_units(cube.n, k), 2, hamming.helper_units(k))
-        if method or coded.units < len(support) // 2 - 1:
-            return coded
+    if method == "flat":
+        return _flat(cube)
+    if method == "hamming":
+        return _hamming(cube)
+    if method == "pairs" or cube.q > 2 or cube.n < 3 or not listable(cube):
+        return _pairs(cube, support)
+    coded = _hamming(cube)
+    if coded.units < len(support) // 2 - 1:  # no cover by pairs can be as small
+        return coded
+    return min(_pairs(cube, support), coded, key=lambda plan: plan.units)
+
+
+def _pairs(cube: Cube, support: Sequence[int]) -> Design:
     blocks = pairs.central_first(cube, least_cover(cube, support).blocks)
-    paired = Design("pairs", partial(pairs.pairs_rbm, cube, blocks), pairs.hidden_units(len(blocks), cube.q))
-    return coded if coded and coded.units < paired.units else paired
+    return Design("pairs", partial(pairs.pairs_rbm, cube, blocks), pairs.hidden_units(len(blocks), cube.q))
 
 
-def _validate(kind: str, method: str | None, bounded: bool) -> None:
-    kind = Kind(kind)
-    if bounded and kind != "dbm":
-        raise InputError("--bounded is for a DBM; the weights of an RBM or a DBN do not grow with depth")
-    methods = ("pairs", "hamming") if kind == "rbm" else ("gray", "pairs") if bounded else METHODS
+def _hamming(cube: Cube) -> Design:
+    k = hamming.best_code(cube)
+    afford_cube(cube)
+    make = partial(hamming.hamming_rbm, cube)
+    return Design("hamming", make, hamming.hidden_units(cube.n, k), 2, hamming.helper_units(k))
+
+
+def _flat(cube: Cube) -> Design:
+    afford_cube(cube)
+    rbm = flat_rbm(cube)
+
+    def make(logs: Logs, scale: Scale) -> Any:
+        W, b, c = rbm.weights(logs, scale)
+        return scale.network(Kind.RBM, 2, [W], [b, c])
+
+    return Design("flat", make, rbm.hidden, roundings=1 + rbm.θ.size // 4)
+
+
+def _deep(kind: Kind, cube: Cube, support: Sequence[int], method: str | None, bounded: bool) -> Design:
+    if not kind.directed:
+        _afford_signals(cube, 1 + len(support) // (cube.n * cube.q) ** 2 * 4)
+    if bounded and method is None:
+        method = "pairs"
+    schedule = schedule_for(cube, support, method)
+    if method is None:
+        method = "stars" if any(move.is_star for moves in schedule.layers for move in moves) else "pairs"
+    if kind.directed:
+        return Design(method, partial(dbn, schedule), schedule.depth * cube.n, max(cube.n // 2, 1))
+    depth = 2 * schedule.depth - 1 if bounded else schedule.depth
+    _afford_signals(cube, depth)
+    make = partial(dbm, schedule, steepness="bounded" if bounded else "nested")
+    return Design(method, make, depth * cube.n)
+
+
+def _validate(kind: Kind, method: str | None, bounded: bool) -> None:
+    what = f"the kind {kind}"
+    methods: tuple[str, ...] = METHODS if kind.deep else RBM_METHODS
+    if bounded:
+        if kind is not Kind.DBM:
+            raise InputError("--bounded is for a DBM; the weights of an RBM or a DBN do not grow with depth")
+        what, methods = "a bounded DBM", ("gray", "pairs")
     if method not in (None, *methods):
-        what = "a bounded DBM" if bounded else f"the kind {kind}"
         raise InputError(f"the method is {shown(method)}, but {what} has {', '.join(methods)}")
 
 

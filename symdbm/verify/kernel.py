@@ -1,4 +1,4 @@
-"""The kernel: three rules that decide, on integers, which distributions an architecture approximates.
+"""The kernel: rules that decide, on integers, which distributions an architecture approximates.
 
 A *direction* is the part of a network's weights that is multiplied by t → ∞; the finite part is left free.
 A model *reaches* a set S of states when its closure holds every distribution on S.
@@ -15,6 +15,7 @@ from symdbm.cube.halfspaces import Affine, largest, peaks, rivals
 from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError, LimitError, Rejected
 from symdbm.model.layers import Exact
+from symdbm.verify.flatness import flat_rule
 from symdbm.work import track
 
 MAX_STATES = 2**22
@@ -152,23 +153,30 @@ def _extend(S: set[int], states: Iterable[int]) -> None:
         raise LimitError(f"the reached set has more than the limit of {MAX_STATES:,} states")
 
 
-def stacking_rule(direction: Exact, helpers: Collection[int] = ()) -> set[int]:
+def stacking_rule(
+    direction: Exact, helpers: Collection[int] = (), flat: Collection[int] | None = None
+) -> set[int]:
     """The visible states that the whole network reaches: the top rule, then the layer rule downwards.
 
     For a DBN that is composition, and for a DBM it is Proposition 8 of Montúfar (2015).
+    Given a set of `flat` states, the flat rule takes the top rule's place.
     """
-    S = top_rule(direction, helpers)
+    if flat is not None and helpers:
+        raise InputError("the flat rule has no helpers")
+    S = top_rule(direction, helpers) if flat is None else flat_rule(direction, flat)
     for layer in track(range(direction.depth - 2, -1, -1), "Checking layers"):
         layer_rule(direction, layer, S)
     return S
 
 
-def check_universal(direction: Exact, helpers: Collection[int] = ()) -> None:
+def check_universal(
+    direction: Exact, helpers: Collection[int] = (), flat: Collection[int] | None = None
+) -> None:
     """Return only if what the rules prove is what was claimed: the whole cube."""
     cube = direction.cube()
     if cube.size > MAX_STATES:
         raise LimitError(f"{cube.q}^{cube.n} visible states are past the kernel's limit of {MAX_STATES:,}")
-    S = stacking_rule(direction, helpers)
+    S = stacking_rule(direction, helpers, flat)
     if len(S) < cube.size:
         missing = next(state for state in range(cube.size) if state not in S)
         reason = f"it is not reached; the rules give {len(S):,} of the {cube.size:,} states"

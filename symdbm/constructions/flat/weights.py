@@ -1,0 +1,101 @@
+"""From a flat direction to an RBM for a target: the proof of the flat rule, carried out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from symdbm.constructions.scales import Decimals, Logs, Scale
+from symdbm.cube.states import Array, Cube, magnitude
+from symdbm.errors import InputError
+from symdbm.plans.inverse import right_inverse
+from symdbm.verify.flatness import doubled, landscape, statistics
+
+GUARD = 128
+"""Bits kept below the weights' last place until the end, since the inverse magnifies every rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class FlatRBM:
+    """A direction θ, as the flat rule writes an RBM, that is flat on `states`.
+
+    With a `half`, it is that RBM doubled.
+    """
+
+    θ: Array
+    states: Sequence[int]
+    half: "FlatRBM | None" = None
+
+    @property
+    def cube(self) -> Cube:
+        return Cube(len(self.θ) - 1)
+
+    @property
+    def hidden(self) -> int:
+        return self.θ.shape[1] - 1
+
+    def double(self) -> "FlatRBM":
+        """A universal RBM on one more unit, from a universal one."""
+        return FlatRBM(doubled(self.θ, self.θ), range(2 * len(self.states)), self)
+
+    def weights(self, logs: Logs, scale: Scale, gain: Array | None = None) -> tuple[Array, Array, Array]:
+        """Weights, visible bias and hidden bias that put e^logs on the flat set.
+
+        In a DBM, `gain` is what the layers below may add to a change of one unit.
+        """
+        if not isinstance(scale, Decimals):
+            raise InputError("the method flat gives numbers only, and no family in t; choose another method")
+        wanted = np.array([logs.get(state, scale.zero) for state in self.states], dtype=object)
+        signal = 0 if gain is None else gain.max(axis=(1, 2)).sum()
+        floor = min(wanted) - scale.t - signal
+        return split(self._solved(wanted, scale.t, floor))
+
+    def _solved(self, wanted: Array, margin: int, floor: int) -> Array:
+        """g is `wanted` on the flat set, with each tie `margin` away, and below `floor` off it."""
+        if self.half:
+            first, second = (self.half._solved(wanted[bit::2], margin, floor) for bit in (0, 1))
+            return doubled(first, second, margin)
+        S, (g, logits) = list(self.states), self._landscape
+        finite = self._preimage(wanted << GUARD)
+        heights, leaning = landscape(self.cube, finite, S)
+
+        # The least multiple of θ that outweighs the finite part, on the flat set and off it.
+        slopes = logits[:, :, 1].astype(object)
+        needs = ((margin << GUARD) - np.sign(slopes) * leaning[:, :, 1]) // np.abs(slopes)
+        gaps = np.delete(g[S].min() - g, S).astype(object)
+        excess = (np.delete(heights, S).astype(object) - (floor << GUARD)) // gaps
+        multiple = max(needs.max(initial=0), excess.max(initial=0)) + 1
+        θ = multiple * self.θ + finite - self._preimage(multiple * g[S].astype(object))
+        return (θ + (1 << GUARD - 1)) >> GUARD
+
+    def _preimage(self, values: Array) -> Array:
+        """Integers x with A·x near `values`, however long: each round clears the leading bits."""
+        A, R = self._system
+        x, size = np.zeros(self.θ.size, dtype=object), magnitude(values).bit_length()
+        while size > GUARD // 2:
+            step = R @ (values >> size - 50).astype(float)
+            shift = max(int(np.abs(step).sum()).bit_length() - 52, 0)  # so that A·step is exact
+            step, places = np.rint(step / 2.0**shift), size - 50 + shift
+            x += _exact(step) << places
+            values = values - (_exact(A @ step) << places)
+            size = min(size - 1, magnitude(values).bit_length())
+        return x.reshape(self.θ.shape)
+
+    @cached_property
+    def _landscape(self) -> tuple[Array, Array]:
+        return landscape(self.cube, self.θ, list(self.states))
+
+    @cached_property
+    def _system(self) -> tuple[Array, Array]:
+        A = statistics(self.cube, list(self.states), self._landscape[1])
+        return A, right_inverse(A)
+
+
+def split(θ: Array) -> tuple[Array, Array, Array]:
+    """The weights, the visible bias and the hidden bias."""
+    return θ[1:, 1:], θ[1:, 0], θ[0, 1:]
+
+
+def _exact(whole: Array) -> Array:
+    return whole.astype(np.int64).astype(object)
