@@ -1,0 +1,1 @@
+"""Structured proofs, and the lemmas that many share. Untrusted: only the logic's rules make theorems."""
