@@ -1,16 +1,21 @@
-"""Deciding a claim from the network alone. Nothing here knows how it was made."""
+"""The result of checking a claim, as the user gets it."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from symdbm.claims.claim import Claim, Finding
-from symdbm.errors import InputError, Verdict
+from symdbm.errors import Verdict
 from symdbm.exact import text
 from symdbm.model.architecture import Architecture
 from symdbm.model.layers import Exact
 
 Subject = TypeVar("Subject", bound=Architecture)
+
+SIGNS = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim"}
+LATEX = {ord(sign): rf"}}{command}\text{{" for sign, command in SIGNS.items()}
+"""Notes quote the user's names. A special sign steps out of \\text, where MathJax reads no escapes."""
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -63,14 +68,15 @@ class Result(Finding, Generic[Subject]):
 
     def __repr__(self) -> str:
         rows = [*self._rows(), ("reason", self.reason)]
-        return "\n".join(f"{name}: {value}" for name, value in rows if value)
+        return "\n".join([*self.notes, *(f"{name}: {value}" for name, value in rows if value)])
 
     def _repr_latex_(self) -> str:
-        rows = (rf"\textbf{{{name}}} & \text{{{value}}}" for name, value in self._rows())
+        rows = [rf"\textbf{{{name}}} & \text{{{value}}}" for name, value in self._rows()]
+        rows += [rf"& \text{{{note.translate(LATEX)}}}" for note in self.notes]
         return r"$\begin{array}{ll} " + r" \\ ".join(rows) + r" \end{array}$"
 
 
 def decide(network: Subject, claim: Claim, executor: Executor | None = None) -> Result[Subject]:
-    if claim.needs_weights and not isinstance(network, Exact):
-        raise InputError(f"this {network} has no weights, and the claim is about weights")
-    return Result.of(network, claim, claim.check(network, executor))
+    deciding = import_module("symdbm.deciding")  # until its callers import it from there
+
+    return deciding.decide(network, claim, executor)

@@ -66,8 +66,6 @@ def rational(value: Any, *, as_typed: bool = True) -> Fraction:
         return parse(str(value))
     if isinstance(value, numbers.Rational | fmpz | fmpq):
         return Fraction(int(value.numerator), int(value.denominator))
-    if hasattr(value, "as_integer_ratio") and math.isfinite(value):
-        return parse(str(value)) if as_typed else Fraction(*value.as_integer_ratio())
     if isinstance(getattr(value, "_mpf_", None), tuple):  # the floats of mpmath and sympy
         sign, mantissa, power, _ = value._mpf_
         if (mantissa or not power) and abs(power) < 4 * MAX_DIGITS:
@@ -75,6 +73,8 @@ def rational(value: Any, *, as_typed: bool = True) -> Fraction:
             typed = parse(str(value)) if as_typed else bits
             # mpmath prints `mp.dps` digits, however many the number has.
             return typed if abs(typed - bits) * 2 ** max(mantissa.bit_length(), 53) <= abs(bits) else bits
+    elif hasattr(value, "as_integer_ratio") and math.isfinite(value):
+        return parse(str(value)) if as_typed else Fraction(*value.as_integer_ratio())
     raise InputError(f"{shown(value)} is not a finite rational or floating-point number")
 
 
@@ -109,14 +109,28 @@ def text(value: Fraction | int) -> str:
     """
     top, bottom = fmpz(value.numerator), fmpz(value.denominator)
     twos = (value.denominator & -value.denominator).bit_length() - 1
-    places = max(twos, round(math.log(value.denominator >> twos, 5)))
+    places = max(twos, round(math.log(value.denominator >> twos, 5)))  # the fewest, so no zero trails
     scale, rest = divmod(fmpz(10) ** places, bottom)
     if rest or not places:
         return str(fmpq(top, bottom))
-    sign, digits = "-" * (top < 0), str(abs(top) * scale)
-    if len(digits) < places - 4 and places - len(digits) < MAX_DIGITS:
-        return f"{sign}{digits[0]}.{digits[1:]}".rstrip("0").rstrip(".") + f"e{len(digits) - places - 1}"
-    if max(len(digits), places + 1) > MAX_DIGITS:
+    length = len(str(abs(top) * scale))
+    if length < places - 4 and places - length < MAX_DIGITS:
+        return decimal(top * scale, -places, scientific=True)
+    if max(length, places + 1) > MAX_DIGITS:
         return str(fmpq(top, bottom))
-    digits = digits.zfill(places + 1)
-    return f"{sign}{digits[:-places]}.{digits[-places:]}".rstrip("0")
+    return decimal(top * scale, -places)
+
+
+def decimal(mantissa: fmpz, place: int, *, scientific: bool = False) -> str:
+    """mantissa·10^place, showing every digit of the mantissa.
+
+    >>> decimal(fmpz(-120), -4), decimal(fmpz(12), 1), decimal(fmpz(120), -4, scientific=True)
+    ('-0.0120', '120', '1.20e-2')
+    """
+    sign, digits = "-" if mantissa < 0 else "", str(abs(mantissa))
+    if scientific:
+        return f"{decimal(mantissa, 1 - len(digits))}e{fmpz(place + len(digits) - 1)}"
+    if place >= 0:
+        return sign + digits.ljust(len(digits) + place, "0")
+    digits = digits.zfill(1 - place)
+    return f"{sign}{digits[:place]}.{digits[place:]}"

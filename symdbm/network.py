@@ -13,10 +13,11 @@ from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds, ball
 from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable, assignment, named
+from symdbm.plans import costs
 from symdbm.plans.attempts import MAX_SECONDS
 from symdbm.plans.evaluation import MAX_TABLE, evaluate, refine
 from symdbm.verify.arithmetic import mpmaths
-from symdbm.verify.dense import Plan
+from symdbm.verify.closeness import MAX_VISIBLE
 from symdbm.verify.events import Between, Enclosure, Events, conditional
 from symdbm.verify.sums import layer_weights
 
@@ -33,6 +34,8 @@ class Blueprint(Architecture):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.sizes[0] > MAX_VISIBLE:  # a short file must not make us invent a billion names
+            raise LimitError(f"a network with no weights is limited to {MAX_VISIBLE:,} visible units")
         object.__setattr__(self, "variables", named(self.variables, self.cube()))
 
     def __repr__(self) -> str:
@@ -89,7 +92,8 @@ class Network(Exact):
 
     def to_mpmath(self, context: Any) -> list[Any]:
         """The visible probabilities by state number, summed in an mpmath context. This proves nothing."""
-        if Plan(self, 0, 0, []).seconds(context.prec) > MAX_SECONDS // 100 or self.cube().size > MAX_TABLE:
+        seconds = costs.dense_seconds(self, costs.layer_operations(self, 0), "balls", context.prec)
+        if seconds > MAX_SECONDS // 100 or self.cube().size > MAX_TABLE:
             raise LimitError(f"this {self.architecture} is too large for mpmath; `marginal` is far faster")
         weights = layer_weights(self, 0, mpmaths(self.denominator, context))
         return list(weights / context.fsum(weights))

@@ -4,8 +4,10 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-from symdbm.checking import Result, decide
+from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
+from symdbm.claims.impossible import Impossible
+from symdbm.deciding import decide
 from symdbm.errors import InputError
 from symdbm.exact import rational
 from symdbm.files.load import load
@@ -42,11 +44,13 @@ def check(
     own, (target, notes) = network.claim, read_against(network, target, **reading)
     if own and target is None and epsilon is None and inputs is None:
         return decide(network, own, executor)
-    if isinstance(own, Approximates) and (target is None or epsilon is None):
-        target = own.target if target is None else target
-        epsilon = own.epsilon if epsilon is None else epsilon
-        inputs = own.inputs if inputs is None else inputs
+    goal = own.goal if isinstance(own, Impossible) else own
+    if isinstance(goal, Approximates) and (target is None or epsilon is None):
+        target = goal.target if target is None else target
+        epsilon = goal.epsilon if epsilon is None else epsilon
+        inputs = goal.inputs if inputs is None else inputs
     if target is None or epsilon is None:
         raise InputError("the network claims no bound of its own, so give both --target and --epsilon")
-    claim = Approximates(target, rational(epsilon), inputs or 0)
+    goal = Approximates(target, rational(epsilon), inputs or 0)
+    claim = replace(own, goal=goal) if isinstance(own, Impossible) else goal
     return replace(decide(network, claim, executor), notes=notes)

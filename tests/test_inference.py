@@ -6,6 +6,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -23,15 +24,21 @@ from symdbm.plans.evaluation import evaluate
 from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
 from symdbm.verify.arithmetic import OutOfRange
-from symdbm.verify.events import Events
-from symdbm.verify.reductions import folded
-from symdbm.verify.sparse import Sparse
+from symdbm.verify.dense import Dense, DenseAttempt
+from symdbm.verify.events import Events, Question
+from symdbm.verify.sparse import Sparse, SparseAttempt, Work
+
+
+def sparse(net, events, nats, flips):
+    attempt = SparseAttempt(ctx.prec, nats, flips, Work(10**7, 10**6), 10**6)
+    return Sparse(Question(net, events), attempt).enclose()
 
 
 def shape(rng, most=3):
     kind, q = rng.choice(["rbm", "dbn", "dbm"]), rng.choice([2, 2, 3, 4])
     depth = 1 if kind == "rbm" else rng.randint(1, 3)
-    most = most if q == 2 else 2 if depth < 3 and q == 3 else 1
+    if q > 2:
+        most = 2 if depth < 3 and q == 3 else 1
     return kind, [rng.randint(1, most)] + [rng.randint(0, most) for _ in range(depth)], q
 
 
@@ -82,13 +89,14 @@ def test_every_dense_plan_encloses_every_layer(seed, monkeypatch):
         for path, weight in weights.items():
             p[cube.state(path[layer])] += weight / Z
         events = questions(rng, cube)
-        plans = [dense.Plan(net, layer, layer, events)]
-        plans += [dense.Plan(net, layer, abs(layer - 1), events)] * (layer in (0, net.depth))
-        plans += [dense.Plan(folded(net, layer), 0, i, events) for i in (0, 1) if net.kind == "dbm"]
-        for plan in plans:
-            for in_floats in (False, True) if net.largest <= 5 else (False,):
+        for fold, across in product([False, True], repeat=2):
+            if (fold and net.kind != "dbm") or (across and not fold and 0 < layer < net.depth):
+                continue
+            for arithmetic in ("balls", "floats") if net.largest <= 5 else ("balls",):
                 with ctx.workprec(100):
-                    found = plan.enclose(in_floats)
+                    found = Dense(
+                        Question(net, events, layer), DenseAttempt(100, arithmetic, across, fold)
+                    ).enclose()
                     assert_encloses(found, events, cube, mp.log(Z), p)
                     assert all(low.rel_accuracy_bits() > 36 for low, _ in found.probabilities[0])
 
@@ -102,7 +110,7 @@ def test_sparse_sum_encloses_at_any_depth_and_converges(seed):
     events, truth = questions(rng, net.cube()), visible(net)
     for nats, flips in [(Fraction(1, 2), 0), (2, 1), (6, 2), (20, 1), (60, 9)]:
         with ctx.workprec(150):
-            found = Sparse(net, nats, flips, 10).enclose(events[seed % 2 :])
+            found = sparse(net, events[seed % 2 :], nats, flips)
             assert_encloses(found, events[seed % 2 :], net.cube(), *truth)
             widths = [high - low for low, high in found.probabilities[-1]]
     assert all(width < 1e-20 for width in widths)
@@ -117,13 +125,13 @@ def test_sparse_sum_encloses_built_dbms_whose_biases_hide_large_signals(seed):
     events, truth = questions(rng, net.cube()), visible(net)
     for nats in (1, 3, 8, 25):
         with ctx.workprec(150):
-            assert_encloses(Sparse(net, nats, 2, 10).enclose(events), events, net.cube(), *truth)
+            assert_encloses(sparse(net, events, nats, 2), events, net.cube(), *truth)
 
 
 def test_floats_hand_over_where_their_range_ends():
     net = random_network(random.Random(1), "dbm", [4, 4, 4], scale=300)
     with pytest.raises(OutOfRange):
-        dense.plan(net, 0, []).enclose(in_floats=True)
+        Dense(Question(net), DenseAttempt(53, "floats")).enclose()
     assert inside(visible(net)[0], net.log_partition(digits=5))
 
 

@@ -33,6 +33,8 @@ class Claim(ABC):
     needs_weights: ClassVar[bool] = True
     is_certificate: ClassVar[bool] = False
     """Whether it is about the architecture, so that any weights are only evidence."""
+    takes_planner: ClassVar[bool] = False
+    """Whether `check` needs sums, and so takes a `planner` that proposes them."""
     scope: ClassVar[str]
 
     @property

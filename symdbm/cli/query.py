@@ -13,6 +13,7 @@ from symdbm.cli.verdicts import verdict
 from symdbm.files.export import FORMATS
 from symdbm.files.load import open_network
 from symdbm.model.variables import unit_names
+from symdbm.plans.evaluation import weighted
 
 
 @options.command
@@ -21,11 +22,11 @@ from symdbm.model.variables import unit_names
 @click.option("--epsilon", help="Check this bound, not the file's own.")
 @options.inputs
 @options.table
-@options.visible
+@options.opening
 @options.parallel
-def check(file: str, visible: int | None, **choices: Any) -> Output:
+def check(file: str, opening: dict[str, Any], **choices: Any) -> Output:
     """Check a claim again from the weights alone."""
-    opened = open_network(file, visible=visible)
+    opened = open_network(file, **opening)
     return verdict(symdbm.check(opened.network, **choices), opened.notes)
 
 
@@ -34,14 +35,14 @@ def check(file: str, visible: int | None, **choices: Any) -> Output:
 @options.digits
 @click.option("--table", is_flag=True, help="Also give the probability of every state.")
 @click.option("--layer", default=0, help="The layer to describe; 0 is the visible one.")
-@options.visible
+@options.opening
 @options.parallel
 def evaluate(
-    net: str, digits: int, table: bool, layer: int, visible: int | None, executor: Executor | None
+    net: str, digits: int, table: bool, layer: int, opening: dict[str, Any], executor: Executor | None
 ) -> Output:
     """Give ln Z and unit marginals, with every digit proved."""
-    opened = open_network(net, digits=digits, visible=visible)
-    network = opened.network
+    opened = open_network(net, digits=digits, **opening)
+    network = weighted(opened.network)
     found = {layer: symdbm.evaluate(network, digits, table=table, layer=layer, executor=executor)}
     # A UAI file has no hidden variables, so each of them gets its marginal.
     order = opened.order if opened.order and not layer else [(layer, i) for i in range(network.sizes[layer])]
@@ -77,10 +78,10 @@ def evaluate(
 @click.argument("net")
 @click.option("--count", default=1, help="The number of draws.")
 @click.option("--seed", default=0, help="The same seed gives the same draws.")
-@options.visible
-def sample(net: str, count: int, seed: int, visible: int | None) -> Output:
+@options.opening
+def sample(net: str, count: int, seed: int, opening: dict[str, Any]) -> Output:
     """Draw independent visible states, one to a line."""
-    draws = symdbm.sample(symdbm.load(net, visible=visible), count, seed)
+    draws = symdbm.sample(symdbm.load(net, **opening), count, seed)
     return Output({"seed": seed, "samples": draws}, draws)
 
 
@@ -88,12 +89,12 @@ def sample(net: str, count: int, seed: int, visible: int | None) -> Output:
 @click.argument("net")
 @click.option("--to", type=click.Choice(FORMATS, case_sensitive=False), required=True)
 @click.option("-o", "--output", metavar="FILE", required=True)
-@options.visible
+@options.opening
 @options.parallel
-def export(net: str, to: str, output: str, visible: int | None, executor: Executor | None) -> Output:
+def export(net: str, to: str, output: str, opening: dict[str, Any], executor: Executor | None) -> Output:
     """Write another tool's format, with the bound proved again."""
     options.writable(output, net)
-    done = symdbm.export(symdbm.load(net, visible=visible), to, output, executor=executor)
+    done = symdbm.export(symdbm.load(net, **opening), to, output, executor=executor)
     if done.result is not None:
         return verdict(done.result, done.notes, output)
     return Output({"notes": done.notes, "output": output}, [*done.notes, f"saved: {output}"])

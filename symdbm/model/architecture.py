@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NoReturn
+from typing import NoReturn, Protocol
 
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.exact import shown
-from symdbm.model.distribution import Distribution
+
+
+class OnCube(Protocol):
+    @property
+    def cube(self) -> Cube: ...
 
 
 class Kind(StrEnum):
@@ -72,7 +76,7 @@ class Architecture:
         if layer not in range(self.depth + 1):
             raise InputError(f"the layers are 0 (visible) to {self.depth}, not {layer}")
 
-    def match(self, target: Distribution) -> None:
+    def match(self, target: OnCube) -> None:
         if target.cube != self.cube():
             raise InputError(
                 f"the target has {target.cube.n} units of {target.cube.q} values, "

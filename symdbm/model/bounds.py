@@ -6,22 +6,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpz
 
 from symdbm.errors import InputError, LimitError, Undecided
-from symdbm.exact import MAX_DIGITS, rational
-
-MAX_PRECISION = 2**19
-"""Bits at which a question is given up as undecided."""
-
-
-def ball(value: Fraction | int) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
+from symdbm.exact import MAX_DIGITS, decimal, rational
+from symdbm.model.intervals import MAX_PRECISION, Interval, whole
+from symdbm.model.intervals import ball as ball
 
 
 def nearest(x: arb) -> fmpz:
     """The whole number nearest to a ball's middle."""
-    return (x + 0.5).mid().floor().unique_fmpz()
+    return whole((x + 0.5).mid().floor())
 
 
 def bits_for(digits: int) -> int:
@@ -41,22 +36,10 @@ def precisions(bits: int) -> Iterator[int]:
 
 
 @dataclass(frozen=True)
-class Bounds:
-    """A real number that lies in [lower, upper]. It has no `<`: ask `at_most` or `above`.
+class Bounds(Interval):
+    """A real number that lies in [lower, upper]. It has no `<`: ask `at_most` or `above`."""
 
-    Each end is held exactly, as (m, e) for m·2^e, so no library's global precision touches it.
-    """
-
-    low: tuple[int, int] | None
-    high: tuple[int, int] | None
     digits: int = 15
-
-    @classmethod
-    def of(cls, low: arb, high: arb | None = None, digits: int = 15) -> "Bounds":
-        """From the bottom of one ball to the top of another; an end that is not finite is None."""
-        ends = low.lower(), (low if high is None else high).upper()
-        pairs: Any = (tuple(map(int, end.man_exp())) if end.is_finite() else None for end in ends)
-        return cls(next(pairs), next(pairs), digits)
 
     @classmethod
     def refined(cls, compute: Callable[[], arb], digits: int) -> "Bounds":
@@ -68,23 +51,13 @@ class Bounds:
                     return cls.of(value, digits=digits)
         raise Undecided(f"{digits} digits were not reached at the cap of {MAX_PRECISION} bits")
 
-    @property
-    def ends(self) -> tuple[arb, arb]:
-        """Both ends as exact balls."""
-        return arb(self.low) if self.low else arb.neg_inf(), arb(self.high) if self.high else arb.pos_inf()
-
-    def ball(self) -> arb:
-        return arb.union(*self.ends)
-
     def at_most(self, limit: Any) -> bool:
         """True only if that is certain."""
-        top, bottom = rational(limit).as_integer_ratio()
-        return self.high is not None and bool(_scaled(self.high, bottom) <= top)
+        return super().at_most(_limit(limit))
 
     def above(self, limit: Any) -> bool:
         """True only if that is certain."""
-        top, bottom = rational(limit).as_integer_ratio()
-        return self.low is not None and bool(_scaled(self.low, bottom) > top)
+        return super().above(_limit(limit))
 
     @property
     def sharp(self) -> bool:
@@ -139,7 +112,7 @@ class Bounds:
                 return "0"
             place = _magnitude(abs(end)) - digits + 1
             scaled = end / arb(10) ** place if place > 0 else end * arb(10) ** -place
-            return _decimal((scaled.upper().ceil() if upper else scaled.lower().floor()).unique_fmpz(), place)
+            return _decimal(whole(scaled.upper().ceil() if upper else scaled.lower().floor()), place)
 
     def interval(self, digits: int = 3) -> str:
         return f"[{self.end(False, digits)}, {self.end(True, digits)}]"
@@ -156,8 +129,9 @@ class Bounds:
         return ctx.workprec(bits_for(max(self.digits, digits)) + exponents + 64)
 
 
-def _scaled(end: tuple[int, int], factor: int) -> arb:
-    return arb((end[0] * factor, end[1]))
+def _limit(value: Any) -> Fraction:
+    """A float is the decimal that was typed, but an mpmath number, such as an end, is its very bits."""
+    return rational(value, as_typed=not hasattr(value, "_mpf_"))
 
 
 def _mpf(end: tuple[int, int] | None, otherwise: str) -> Any:
@@ -168,15 +142,10 @@ def _mpf(end: tuple[int, int] | None, otherwise: str) -> Any:
 
 def _magnitude(positive: arb) -> fmpz:
     """The place of the first decimal digit, or one more at a power of ten; never less."""
-    return (positive.upper().log() / arb(10).log()).upper().floor().unique_fmpz()
+    return whole((positive.upper().log() / arb(10).log()).upper().floor())
 
 
 def _decimal(mantissa: fmpz, place: fmpz) -> str:
-    """mantissa·10^place, showing exactly the mantissa's digits."""
-    sign, digits = "-" * (mantissa < 0), str(abs(mantissa))
-    power = place + len(digits) - 1
-    if place > 0 or power < (-4 if mantissa else -100):
-        return f"{sign}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{power}"
-    digits = digits.zfill(1 - int(place))
-    point = len(digits) + int(place)
-    return f"{sign}{digits[:point]}.{digits[point:]}".rstrip(".")
+    """Scientific where a plain decimal would add zeros at the end, or many in front."""
+    power = place + len(str(abs(mantissa))) - 1
+    return decimal(mantissa, int(place), scientific=place > 0 or power < (-4 if mantissa else -100))

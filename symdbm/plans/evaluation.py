@@ -7,13 +7,23 @@ from typing import Any
 
 from flint import arb, ctx
 
-from symdbm.errors import LimitError
+from symdbm.errors import InputError, LimitError
+from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.layers import Exact
-from symdbm.plans.attempts import enclosures
-from symdbm.verify.events import Between, Enclosure, Events
+from symdbm.plans.attempts import Cheapest
+from symdbm.verify.divergence import Conditionals
+from symdbm.verify.enclosing import enclosures
+from symdbm.verify.events import Between, Enclosure, Events, Question
 
 MAX_TABLE = 2**20
+
+
+def weighted(network: Architecture) -> Any:
+    """The network itself, unless it is a bare architecture, as the file of a certificate may be."""
+    if not isinstance(network, Exact):
+        raise InputError(f"this {network} has no weights: it is a certificate, which `check` replays")
+    return network
 
 
 def refine(
@@ -26,16 +36,22 @@ def refine(
 ) -> tuple[list[Bounds], bool]:
     """What `read` takes from an enclosure, once all of it has these digits or no tighter one is to be had."""
     values: list[Bounds] = []
-    for precision, found in enclosures(network, events, bits_for(digits), layer=layer, executor=executor):
+    question = Question(network, tuple(events), layer, bits_for(digits))
+    for precision, found in enclosures(question, Cheapest(), executor):
         with ctx.workprec(precision):
             pairs, tolerance = read(found), arb(10) ** -digits
-            values = [Bounds.of(low, high, digits) for low, high in pairs]
+            values = [Bounds.of(low, high, digits=digits) for low, high in pairs]
             if all(high - low < tolerance * abs(low) for low, high in pairs):
                 return values, True
             # Slack hides all that lies below it, so more precision would not help.
             if network.slack and precision > 2 * network.slack.denominator.bit_length():
                 break
     return values, all(value.sharp for value in values)
+
+
+def target_probabilities(network: Exact, target: Conditionals, digits: int) -> list[Bounds]:
+    """The network's probability of each of the target's states, given its input."""
+    return refine(network, target.events, digits, target.probabilities)[0]
 
 
 @dataclass(frozen=True)
@@ -58,14 +74,15 @@ def evaluate(
     executor: Executor | None = None,
 ) -> Evaluation:
     """ln Z (the top RBM's, for a DBN) and one layer's unit marginals; with `table`, its distribution."""
-    network.require(layer)
+    weighted(network).require(layer)
     cube = network.cube(layer)
     if table and cube.size > MAX_TABLE:
         raise LimitError(f"a table of {cube.q}^{cube.n} states is past the limit of {MAX_TABLE:,} rows")
     asked = [1] if cube.q == 2 else range(cube.q)
     events = [Events((unit,), asked) for unit in range(cube.n * marginals)]
     count = len(events) * len(asked)
-    events += [Events(tuple(range(cube.n)), range(cube.size))] * table
+    if table:
+        events.append(Events(tuple(range(cube.n)), range(cube.size)))
 
     def read(found: Enclosure) -> list[Between]:
         return [(found.log_partition,) * 2, *(p for answers in found.probabilities for p in answers)]

@@ -1,7 +1,6 @@
 """Independent draws from a network's visible distribution. Samples prove nothing, so floats will do."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from flint import arb, ctx
@@ -11,9 +10,12 @@ from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.model.architecture import Kind
 from symdbm.model.layers import Exact
-from symdbm.plans.attempts import enclosures
-from symdbm.verify import dense
-from symdbm.verify.events import Events
+from symdbm.plans.attempts import Cheapest, cheapest_route
+from symdbm.plans.costs import WIDEST
+from symdbm.plans.evaluation import weighted
+from symdbm.verify.dense import Dense, DenseAttempt
+from symdbm.verify.enclosing import enclosures
+from symdbm.verify.events import Events, Question
 from symdbm.verify.reductions import clamped
 from symdbm.work import track
 
@@ -26,6 +28,7 @@ TABLE = 2**14
 
 def sample(network: Exact, count: int, seed: int) -> list[str]:
     """`count` visible states. They are no Markov chain: each is drawn afresh from the distribution itself."""
+    network = weighted(network)
     if count < 0 or seed < 0:
         raise InputError("the count and the seed must not be negative")
     if count * network.sizes[0] > MAX_VALUES:
@@ -47,14 +50,13 @@ def _visible(network: Exact, count: int, bits: np.random.PCG64) -> Array:
             states = _below(network, layer, states, bits)
         return states
     if cube.size > TABLE:
-        for _, found in enclosures(network, [], BITS):
+        for _, found in enclosures(Question(network, bits=BITS), Cheapest()):
             if found.listed is None:
                 break
             if _complete(list(found.listed.values())):
                 return cube.array(list(found.listed))[_pick(list(found.listed.values()), count, bits)]
-    plan = dense.plan(network, 0, [])
-    if cube.size <= TABLE:
-        plan = replace(plan, network=network, pivot=0)
+    route = cheapest_route(Question(network))[0] if cube.size > TABLE else DenseAttempt(BITS)
+    plan = Dense(Question(network), route)
     states = _layer(plan.network, plan.pivot, count, bits)
     states = _below(plan.network, 0, states, bits) if plan.pivot else states
     # A folded DBM has hidden units after the visible ones.
@@ -66,9 +68,10 @@ def _layer(network: Exact, layer: int, count: int, bits: np.random.PCG64) -> Arr
     cube = network.cube(layer)
     first = Cube(sum(place >= TABLE for place in cube.places) if network.depth == 1 else 0, cube.q)
     part = first if first.n else cube
-    if part.size > dense.WIDEST:
+    if part.size > WIDEST:
         raise LimitError(f"this {network.architecture} spreads its mass over too many states to draw from")
-    for _, found in enclosures(network, [Events(tuple(range(part.n)), range(part.size))], BITS, layer=layer):
+    question = Question(network, (Events(tuple(range(part.n)), range(part.size)),), layer, BITS)
+    for _, found in enclosures(question, Cheapest()):
         if _complete(lower := [low for low, _ in found.probabilities[0]]):
             break
     else:

@@ -8,7 +8,6 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from symdbm.cube.states import Array, magnitude
-from symdbm.model.layers import Exact
 from symdbm.verify.sums import Arithmetic
 
 
@@ -26,15 +25,9 @@ def exponential(numerator: int, denominator: int) -> arb:
     return exponentials(np.array([numerator], dtype=object), denominator)[0]
 
 
-def dearness(network: Exact, bits: int) -> int:
-    """Roughly how many exponentials of short numbers cost as much as one of this network's largest."""
-    words = (bits + int(network.largest).bit_length() + network.denominator.bit_length()) // 700
-    return 1 + words * math.isqrt(words)
-
-
 def balls(denominator: int) -> Arithmetic:
     def matmul(a: Array, b: Array) -> Array:
-        left, right = (arb_mat(*m.shape, m.ravel().tolist()) for m in (a, b))
+        left, right = (arb_mat(len(m), m.shape[1], m.ravel().tolist()) for m in (a, b))
         entries = (left * right).entries()
         return np.fromiter(entries, dtype=object, count=len(entries)).reshape(len(a), -1)
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache, cached_property, partial, reduce
-from itertools import islice, pairwise
+from functools import cache, partial, reduce
+from itertools import islice
 from operator import mul
 
 import numpy as np
@@ -13,98 +12,69 @@ from flint import arb, ctx
 
 from symdbm.cube.halfspaces import Affine
 from symdbm.cube.states import Cube
-from symdbm.model.bounds import Bounds
+from symdbm.model.intervals import Interval
 from symdbm.model.layers import Exact
-from symdbm.verify.arithmetic import balls, dearness, exponential, floats
-from symdbm.verify.events import Enclosure, Events
+from symdbm.verify.arithmetic import balls, exponential, floats
+from symdbm.verify.events import Enclosure, Question
 from symdbm.verify.reductions import clamped, folded
 from symdbm.verify.sums import Arithmetic, Coupling, Numbers, layer_weights, products
 from symdbm.work import spread
 
 SLICE = 2**16
 """The most states of an RBM's summed side that are held at once."""
-WIDEST = 2**20
-"""The most states of a table that is light on memory."""
+ARITHMETICS = {"floats": floats, "balls": balls}
 
 
 @dataclass(frozen=True)
-class Plan:
-    """Sum `network` into its layer `pivot`, and answer events on `layer`, the same or the one next to it."""
+class DenseAttempt:
+    precision: int
+    arithmetic: str = "balls"
+    across: bool = False
+    """List the states of the one neighbour of the layer asked about, and not that layer's own."""
+    fold: bool = False
+    """Sum a DBM as the RBM of its even and odd layers."""
 
-    network: Exact
-    layer: int
-    pivot: int
-    events: Sequence[Events]
 
-    @cached_property
-    def cost(self) -> tuple[int, int]:
-        """About how many single operations, and how many steps inside matrix products, the sum takes."""
-        network, q = self.network, self.network.levels
-        low = min(self.pivot, network.directed_layers)
-        single = inner = 0
-        for l, sizes in list(enumerate(pairwise(network.sizes)))[low:]:
-            near, far = sizes if l >= self.pivot else sizes[::-1]
-            single += 12 * near * far * q * q + 300
-            # The far end of the stack is summed out unit by unit; any other layer has a table.
-            if l == (network.depth - 1 if l >= self.pivot else low):
-                single, inner = single + q**near * (far + 8), inner + q**near * 4 * far
-            else:
-                single += q**far * (3 * q * near + 4 * q ** (near - near // 2))
-                inner += q ** (near + far)
-            if network.depth > 1 and q**near > WIDEST:  # it is not sliced, so memory is what runs out
-                single += 4000 * q**near
-        n = network.sizes[self.pivot]
-        for units, asked in self.events:
-            if self.layer == self.pivot:
-                single += q ** (n if len(units) > 1 else n // 2) + 4 * len(asked)
-            elif self._direct(units):
-                single += 20 * len(asked) * n * (q + len(units) // 8)
-            else:
-                single += q**n * (len(units) + 4) + 4 * len(asked) * len(units) * q ** (n // 2)
-                inner += q**n * len(asked)
-        return single, inner
+class Dense:
+    """Sum the network into its layer `pivot`, and answer events on `layer`: that one, or its neighbour."""
 
-    def seconds(self, bits: int | None) -> Fraction:
-        """A rough time on one core, with balls of `bits` bits or else with floats."""
-        (single, inner), weights = self.cost, sum(W.size for W in self.network.W)
-        if bits is None:
-            nanoseconds = 3 * single + inner // 10 + 1000 * weights + 300_000 * self.network.depth
-        else:
-            nanoseconds = (single + inner // 6) * (1 + bits // 1000) * (100 + bits // 3)
-            nanoseconds += 2000 * weights * dearness(self.network, bits)
-        return Fraction(nanoseconds, 10**9)
+    def __init__(self, question: Question, attempt: DenseAttempt) -> None:
+        self.network, self.layer, self.events = question.network, question.layer, question.events
+        if attempt.fold:
+            self.network, self.layer = folded(self.network, self.layer), 0
+        if attempt.across and self.layer not in (0, self.network.depth):
+            raise ValueError("a middle layer has two neighbours")
+        self.pivot = abs(self.layer - 1) if attempt.across else self.layer
+        self.arithmetic = ARITHMETICS[attempt.arithmetic]
+        # How many units of the pivot each slice holds fixed. It never depends on who runs the slices.
+        places = self.network.cube(self.pivot).places
+        self.fixed = sum(place >= SLICE for place in places) if self.network.depth == 1 else 0
 
-    def enclose(self, in_floats: bool, executor: Executor | None = None) -> Enclosure:
+    def enclose(self, executor: Executor | None = None) -> Enclosure:
         """At the working precision. With floats it may raise OutOfRange."""
-        arithmetic = floats if in_floats else balls
-        if self._fixed:
-            prefixes = range(self.network.levels**self._fixed)
+        if self.fixed:
+            prefixes = range(self.network.levels**self.fixed)
             sums = [arb(0)] * (1 + sum(len(states) for _, states in self.events))
-            parts = spread(partial(_slice, self, arithmetic, ctx.prec), prefixes, executor, "Summing slices")
-            for part in parts:
-                for k, bounds in part.items():
-                    sums[k] += bounds.ball()
+            for part in spread(partial(self._slice, ctx.prec), prefixes, executor, "Summing slices"):
+                for k, interval in part.items():
+                    sums[k] += interval.ball()
         else:
-            sums = list(self._weigh(arithmetic(self.network.denominator), 0).values())
+            sums = list(self._weigh(0).values())
         shares = ((p, p) for p in (weight / sums[0] for weight in sums[1:]))
         return Enclosure(sums[0].log(), [list(islice(shares, len(states))) for _, states in self.events])
 
-    @cached_property
-    def _fixed(self) -> int:
-        """How many units of the pivot each slice holds fixed. It never depends on who runs the slices."""
-        cube = self.network.cube(self.pivot)
-        return sum(place >= SLICE for place in cube.places) if self.network.depth == 1 else 0
+    def is_direct(self, units: tuple[int, ...]) -> bool:
+        """Whether these are all the units of one side of an RBM, whose weights need no sum over states."""
+        return self.network.depth == 1 and units == tuple(range(self.network.sizes[self.layer]))
 
-    def _direct(self, units: tuple[int, ...]) -> bool:
-        return self.network.depth == 1 and units == self._whole
+    def _slice(self, bits: int, prefix: int) -> dict[int, Interval]:
+        with ctx.workprec(bits):  # balls cannot be pickled
+            return {key: Interval.of(value) for key, value in self._weigh(prefix).items()}
 
-    @cached_property
-    def _whole(self) -> tuple[int, ...]:
-        return tuple(range(self.network.sizes[self.layer]))
-
-    def _weigh(self, arithmetic: Arithmetic, prefix: int) -> dict[int, arb]:
+    def _weigh(self, prefix: int) -> dict[int, arb]:
         """One slice's share of Z (key 0) and of each event's weight (keys from 1, in order)."""
-        fixed = dict(enumerate(Cube(self._fixed, self.network.levels).digits(prefix)))
+        arithmetic = self.arithmetic(self.network.denominator)
+        fixed = dict(enumerate(Cube(self.fixed, self.network.levels).digits(prefix)))
         network = clamped(self.network, self.pivot, fixed) if fixed else self.network
         cube, weights = network.cube(self.pivot), layer_weights(network, self.pivot, arithmetic)
         project = _projector(cube, weights)
@@ -122,7 +92,7 @@ class Plan:
                 free = [unit - len(fixed) for unit in units if unit not in fixed]
                 index = digits[inside][:, ~held] @ np.array(Cube(len(free), cube.q).places, dtype=int)
                 keys, values = keys[inside], project(free)[index]
-            elif self._direct(units):
+            elif self.is_direct(units):
                 values = _free_weights(network, self.layer, states, arithmetic)
             else:
                 values = _mixture(coupling, weights, list(units), digits)
@@ -130,12 +100,6 @@ class Plan:
             start += len(states)
         scale = exponential(*network.offset.as_integer_ratio())
         return {key: value * scale for key, value in sums.items()}
-
-
-def _slice(plan: Plan, arithmetic: Callable[[int], Arithmetic], bits: int, prefix: int) -> dict[int, Bounds]:
-    with ctx.workprec(bits):  # balls cannot be pickled
-        sums = plan._weigh(arithmetic(plan.network.denominator), prefix)
-        return {key: Bounds.of(value) for key, value in sums.items()}
 
 
 def _projector(cube: Cube, weights: Numbers) -> Callable[[list[int]], Numbers]:
@@ -174,16 +138,3 @@ def _free_weights(rbm: Exact, layer: int, states: Sequence[int], arithmetic: Ari
     bias = Affine.linear(cube, rbm.b[layer]).at(cube.array(states))
     factors = arithmetic.exp(other.by_value(acts.T)).sum(axis=1)
     return products(factors[:, None], arithmetic.exp(bias[:, 0]))[0]
-
-
-def plan(network: Exact, layer: int, events: Sequence[Events]) -> Plan:
-    """The cheapest way to the events on this layer."""
-    plans = [Plan(network, layer, layer, events)]
-    if not network.sizes[layer]:
-        return plans[0]
-    if layer in (0, network.depth):
-        plans.append(Plan(network, layer, abs(layer - 1), events))
-    side = min(sum(network.sizes[::2]), sum(network.sizes[1::2]))
-    if network.has_backward_signal and side < 40:
-        plans += [Plan(folded(network, layer), 0, pivot, events) for pivot in (0, 1)]
-    return min(plans, key=lambda plan: plan.seconds(64))

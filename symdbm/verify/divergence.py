@@ -1,58 +1,68 @@
 """Bounds on the divergence of a network from a target, and on each of its conditionals."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from fractions import Fraction
 from operator import mul
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from symdbm.model.bounds import Bounds
+from symdbm.cube.states import Cube
+from symdbm.model.intervals import Interval
 from symdbm.model.layers import Exact
-from symdbm.plans.attempts import enclosures
-from symdbm.verify.events import Between, Enclosure, Events, conditional
-
-if TYPE_CHECKING:
-    from symdbm.claims.approximates import Approximates
+from symdbm.verify.enclosing import Planner, enclosures
+from symdbm.verify.events import Between, Enclosure, Events, Question, conditional
 
 
 class Divergence(NamedTuple):
     """The KL (with inputs, the largest of the conditionals'), its largest term's state, the bits used."""
 
-    kl: Bounds
+    kl: Any
     witness: int
     precision: int
 
 
-def claim_events(claim: "Approximates") -> list[Events]:
-    """The target's states and, for a stochastic map, its inputs."""
-    events = [Events(tuple(range(claim.target.cube.n)), list(claim.target.counts))]
-    if claim.inputs:
-        events.append(Events(tuple(range(claim.input_units)), list(claim.conditionals())))
-    return events
+class Conditionals:
+    """A target's `counts`, in `groups` by the state of its first units. With no inputs there is one group."""
+
+    def __init__(self, cube: Cube, counts: Mapping[int, int], input_units: int = 0) -> None:
+        self.cube, self.outputs = cube, cube.q ** (cube.n - input_units)
+        self.groups: dict[int, dict[int, int]] = {}
+        for state, count in counts.items():
+            self.groups.setdefault(state // self.outputs, {})[state] = count
+        states = Events(tuple(range(cube.n)), tuple(x for group in self.groups.values() for x in group))
+        inputs = Events(tuple(range(input_units)), tuple(self.groups))
+        self.events = (states, inputs) if input_units else (states,)
+
+    def probabilities(self, found: Enclosure) -> list[Between]:
+        """From the answers to `events`, the probability of each of the target's states given its input."""
+        joint, *inputs = found.probabilities
+        if not inputs:
+            return joint
+        given = (p for p, group in zip(inputs[0], self.groups.values()) for _ in group)
+        return list(map(conditional, joint, given))
 
 
-def claimed(claim: "Approximates", found: Enclosure) -> list[Between]:
-    """From the answers to `claim_events`, the probability of each of the target's states given its input."""
-    joint, *inputs = found.probabilities
-    if not inputs:
-        return joint
-    given = (p for p, counts in zip(inputs[0], claim.conditionals().values()) for _ in counts)
-    return list(map(conditional, joint, given))
-
-
-def divergences(network: Exact, claim: "Approximates", **options: Any) -> Iterator[Divergence]:
-    """Ever tighter bounds, up to a cap that leaves room for every digit of the claim."""
-    network.match(claim.target)
-    groups, outputs = claim.conditionals().values(), network.levels ** (network.sizes[0] - claim.input_units)
-    written = claim.epsilon.denominator.bit_length()
-    bits = max(written - claim.epsilon.numerator.bit_length(), 0) + 4
-    for precision, found in enclosures(network, claim_events(claim), bits, reserve=4 * written, **options):
+def kl_bounds(
+    network: Exact,
+    target: Conditionals,
+    epsilon: Fraction,
+    planner: Planner,
+    executor: Executor | None = None,
+) -> Iterator[Divergence]:
+    """Ever tighter bounds. The planner is asked to leave room for every digit of epsilon."""
+    network.match(target)
+    written, groups = epsilon.denominator.bit_length(), target.groups.values()
+    bits = max(written - epsilon.numerator.bit_length(), 0) + 4
+    question = Question(network, target.events, bits=bits, reserve=4 * written)
+    for precision, found in enclosures(question, planner, executor):
         with ctx.workprec(precision):
-            q = iter(claimed(claim, found))
-            parts = [kl(counts, [next(q) for _ in counts], full=len(counts) == outputs) for counts in groups]
+            q = iter(target.probabilities(found))
+            parts = [kl(group, [next(q) for _ in group], len(group) == target.outputs) for group in groups]
             least, _, witness = max(parts, key=lambda part: part[0])
-            bounds = Bounds.of(least, max(part[1] for part in parts))
-        yield Divergence(bounds, witness, precision)
+            interval = Interval.of(least, max(part[1] for part in parts))
+        yield Divergence(interval, witness, precision)
 
 
 def kl(counts: Mapping[int, int], q: Sequence[Between], full: bool) -> tuple[arb, arb, int]:
@@ -80,7 +90,40 @@ def kl(counts: Mapping[int, int], q: Sequence[Between], full: bool) -> tuple[arb
     logs_small = [r.log() for r in small]
     most = (-mean(logs_small)).upper()
     if full and not most - least < least * 2.0**-30:
-        ends = [[r - 1 - log for r, log in zip(*side)] for side in [(small, logs_small), (large, logs_large)]]
-        nearest = (a if low > 1 else b if high < 1 else zero for low, high, a, b in zip(small, large, *ends))
-        least, most = max(least, mean(nearest).lower()), min(most, mean(map(arb.max, *ends)).upper())
+        ranges = map(_convex_range, small, large, logs_small, logs_large)
+        lows, highs = zip(*ranges)
+        least, most = max(least, mean(lows).lower()), min(most, mean(highs).upper())
     return least, most, witness
+
+
+def _convex_range(small: arb, large: arb, log_small: arb, log_large: arb) -> Between:
+    """The range of r − 1 − ln r, for r from `small` to `large`."""
+    left, right = small - 1 - log_small, large - 1 - log_large
+    if small > 1:
+        return left, right
+    if large < 1:
+        return right, left
+    return arb(0), left.max(right)
+
+
+# Until their callers have moved to `kl_bounds` and `Conditionals`.
+def _conditionals(claim: Any) -> Conditionals:
+    return Conditionals(claim.target.cube, claim.target.counts, claim.input_units)
+
+
+def claim_events(claim: Any) -> Sequence[Events]:
+    return _conditionals(claim).events
+
+
+def claimed(claim: Any, found: Enclosure) -> list[Between]:
+    return _conditionals(claim).probabilities(found)
+
+
+def divergences(
+    network: Exact, claim: Any, executor: Executor | None = None, **options: Any
+) -> Iterator[Any]:
+    from symdbm.model.bounds import Bounds
+    from symdbm.plans.attempts import Cheapest
+
+    for found in kl_bounds(network, _conditionals(claim), claim.epsilon, Cheapest(**options), executor):
+        yield found._replace(kl=Bounds(found.kl.low, found.kl.high))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flint import arb
 
 from symdbm.cube.states import Cube
+from symdbm.model.layers import Exact
 
 Between = tuple[arb, arb]
 """A number from the bottom of one ball to the top of another. One ball cannot hold [1e-30, 1e-9] tightly."""
@@ -26,6 +27,19 @@ class Events(NamedTuple):
         """The one event that these units have these values."""
         units = tuple(sorted(values))
         return cls(units, [Cube(len(units), q).state(values[unit] for unit in units)])
+
+
+class Question(NamedTuple):
+    """ln Z and these events on one layer.
+
+    The rest only guides a planner: `bits` good bits may be enough, and `reserve` more are worth trying.
+    """
+
+    network: Exact
+    events: tuple[Events, ...] = ()
+    layer: int = 0
+    bits: int = 53
+    reserve: int = 0
 
 
 class Enclosure(NamedTuple):

@@ -22,6 +22,8 @@ def clamped(rbm: Exact, layer: int, fixed: dict[int, int]) -> Exact:
 
 def folded(dbm: Exact, layer: int) -> Exact:
     """A DBM as an RBM of its even and odd layers, with the units of `layer` first."""
+    if dbm.directed_layers:
+        raise ValueError("directed layers cannot be folded")
     sides = [
         [layer, *(l for l in range(layer % 2, dbm.depth + 1, 2) if l != layer)],
         range(1 - layer % 2, dbm.depth + 1, 2),

@@ -4,61 +4,65 @@ Nearly every hidden unit of a steep RBM is off at nearly every state, and nearly
 copies. The bounds hold for any weights; milder ones only list more. docs/trust.md gives the argument.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from symdbm.cube.halfspaces import Affine, Peaks, changes, largest, peaks, rivals, runs
 from symdbm.cube.signals import backward, gains
 from symdbm.cube.states import Array, Cube, integers
 from symdbm.errors import LimitError
-from symdbm.model.bounds import ball
-from symdbm.model.layers import Exact
-from symdbm.verify.arithmetic import dearness, exponential, exponentials
-from symdbm.verify.events import Enclosure, Events
+from symdbm.model.intervals import ball, whole
+from symdbm.verify.arithmetic import exponential, exponentials
+from symdbm.verify.events import Enclosure, Events, Question
 from symdbm.work import track
-
-STEPS = 5_000_000
-"""About how many points are listed in a second."""
-BALL = 10
-"""How many times dearer a point is if it needs ball arithmetic."""
-MAX_HELD = 2**22
-"""The most states, or paths through one layer, that are held at once."""
 
 Paths = dict[int, list[tuple[int, arb]]]
 """For each state that a layer does not simply copy: the listed outcomes, with their weights."""
 
 
+class Work(NamedTuple):
+    """Points listed in integers, and terms summed in balls."""
+
+    points: int
+    balls: int
+
+
+@dataclass(frozen=True)
+class SparseAttempt:
+    precision: int
+    nats: Fraction
+    """What is less likely than e^(−nats) is bounded, not listed."""
+    flips: int
+    """A unit's exceptions are not listed down to where more other units are free: half the cube may wait."""
+    budget: Work
+    held: int
+    """The most states, or paths through one layer, at once."""
+
+
 class Sparse:
-    """One attempt, at the working precision. It raises LimitError if it would take more than about `seconds`.
+    """One attempt, at the working precision. It raises LimitError when it would pass its budget."""
 
-    What is less likely than e^(−nats) is bounded, not listed. Nor does the list of a unit's exceptions run
-    on to the level where more than `flips` other units are free: at that level half the cube may wait.
-    """
-
-    def __init__(self, network: Exact, nats: Fraction, flips: int, seconds: Fraction) -> None:
-        self.network, self.flips, self.budget = network, flips, int(seconds * STEPS)
-        self.dearness = dearness(network, ctx.prec)
+    def __init__(self, question: Question, attempt: SparseAttempt) -> None:
+        if question.layer or attempt.nats < 0 or attempt.flips < 0:
+            raise ValueError("a sparse sum is for the visible layer, and lists down from the likeliest")
+        network = question.network
+        self.network, self.events, self.attempt, self.work = network, question.events, attempt, Work(0, 0)
         # A DBM's backward signal is rounded to this grid, which costs tightness alone.
         self.scale = 1024 if network.has_backward_signal and network.denominator < 1024 else 1
         self.one = network.denominator * self.scale
-        self.cut = int(nats * self.one)
+        self.cut = int(attempt.nats * self.one)
         self.growth = arb(1)
         """Everything left out so far makes the total at most this many times larger."""
 
-    @property
-    def seconds(self) -> Fraction:
-        """What is left of the budget."""
-        return Fraction(self.budget, STEPS)
-
-    def enclose(self, events: Sequence[Events]) -> Enclosure:
+    def enclose(self) -> Enclosure:
         network, layers = self.network, range(self.network.depth - 1)
-        whole = tuple(range(network.sizes[0]))
-        asked = [state for units, states in events if units == whole and not layers for state in states]
-        for layer in layers[:3]:
-            self._probe(layer)
+        every = tuple(range(network.sizes[0]))
+        asked = [state for units, states in self.events if units == every and not layers for state in states]
         undirected = network.has_backward_signal
         signal, upward = self._upward() if undirected else (None, [])
         mass, unlisted, log_scale = self._top(signal, asked)
@@ -69,7 +73,7 @@ class Sparse:
             for weight, outcomes in moved:
                 for x, share in outcomes:
                     mass[x] = mass[x] + weight * share if x in mass else weight * share
-            self._spend(0, held=len(mass))
+            self._spend(held=len(mass))
 
         kept = _sum(mass)
         if undirected:
@@ -81,40 +85,40 @@ class Sparse:
         log_partition = least.log().union(most.log()) + log_scale + ball(network.offset)
         lower = {x: weight / total for x, weight in mass.items()}
         rest, answers = 1 - kept / total, []
-        for event in events:
-            if event.units == whole and not layers:  # in an RBM, a listed state's error is relative
+        for event in self.events:
+            if event.units == every and not layers:  # in an RBM, a listed state's error is relative
                 answers.append([(lower[x], lower[x] * self.growth * self.growth) for x in event.states])
             else:
                 answers.append([(p, p + rest) for p in _projected(network.cube(), lower, event)])
         return Enclosure(log_partition, answers, lower)
 
+    def top_activations(self) -> Affine:
+        return Affine.of(
+            self.network.cube(-2), self._scaled(self.network.W[-1]).T, self._scaled(self.network.b[-1])
+        )
+
     def _top(self, signal: Array | None, asked: Collection[int]) -> tuple[dict[int, arb], arb, arb]:
         """The top RBM's weights of the listed states, the bias's weight of the rest, and their log scale."""
-        cube, (W, b) = self.network.cube(-2), self._weights(-1)
-        hidden = Affine.of(cube, W.T, self._scaled(self.network.b[-1]))
-        bias = Affine.linear(cube, b)
-        few = Affine(cube, hidden.table[:4], hidden.constant[:4])
-        self._afford(few.estimate(np.zeros_like(few.constant)))  # a mild RBM shows itself at once
-        floor = self._floor(hidden)
-        self._afford(hidden.estimate(floor) * (BALL if cube.size > 2**16 else 1))
+        cube, hidden, (points, balls) = self.network.cube(-2), self.top_activations(), self.attempt.budget
+        bias, floor = Affine.linear(cube, self._scaled(self.network.b[-2])), self.floor(hidden)
         lifts = dict.fromkeys(asked if signal is None else range(cube.size), 0)
         factors, left = dict[int, arb](), list[int]()
-        for found in peaks(hidden, floor, self.budget):
+        for found in peaks(hidden, floor, points):
             lifts.update(zip(found.states.tolist(), found.lift.tolist()))
-            self._spend(len(found.unit), held=len(lifts))
+            self._spend(points=len(found.unit), held=len(lifts))
             factors.update(self._factors(found, left))
         self._leave(left, len(floor))
 
-        summit, *shells = bias.shells()[0].tolist()
+        highest, *shells = bias.shells()[0].tolist()
         if len(lifts) < cube.size:
             # The bias alone may favour states at which no unit is near.
-            reach = max([summit - self.cut, *(level + 1 for level in shells[self.flips + 1 :][:1])])
-            for points in bias.at_least(np.array([reach], dtype=object), min(self.budget // BALL, MAX_HELD)):
-                lifts = dict.fromkeys(points.state.tolist(), 0) | lifts
-        self._spend(2 * BALL * len(lifts))
+            reach = max([highest - self.cut, *(level + 1 for level in shells[self.attempt.flips + 1 :][:1])])
+            for favoured in bias.at_least(np.array([reach], dtype=object), min(balls, self.attempt.held)):
+                lifts = dict.fromkeys(favoured.state.tolist(), 0) | lifts
+        self._spend(balls=2 * len(lifts))
         plain = bias.at(cube.array(list(lifts)))[:, 0].astype(object)
         g = plain + np.array(list(lifts.values()), dtype=object) + (0 if signal is None else signal)
-        height, unlisted = max(g, default=summit), arb(0)
+        height, unlisted = max(g, default=highest), arb(0)
         mass = dict(zip(lifts, exponentials(g - height, self.one)))
         for state, factor in factors.items():
             mass[state] *= factor
@@ -122,7 +126,7 @@ class Sparse:
             # The sum of e^(b·v) over all states is a product.
             table = bias.table[0].astype(object)
             product = exponentials(table - table.max(axis=1, keepdims=True), self.one).sum(axis=1).prod()
-            unlisted = product * exponential(summit - height, self.one)
+            unlisted = product * exponential(highest - height, self.one)
             unlisted = (unlisted - exponentials(plain - height, self.one).sum()).nonnegative_part()
         return mass, unlisted, arb(height) / self.one
 
@@ -134,7 +138,7 @@ class Sparse:
         left += found.points.left + largest(terms[~kept])
         kept &= (np.bincount(unit[kept], minlength=len(found.height)) > 1)[unit]
         order = np.flatnonzero(kept)[np.argsort(unit[kept], kind="stable")]
-        self._spend(BALL * len(order) // 2)
+        self._spend(balls=len(order) // 2)
         starts, _ = runs(unit[order])
         sums, owner = (
             np.add.reduceat(exponentials(terms[order], self.one), starts),
@@ -150,7 +154,7 @@ class Sparse:
         exactly; the signal is rounded up, so those from one state sum to at most 1.
         """
         cubes = [self.network.cube(layer) for layer in range(self.network.depth)]
-        self._spend(sum(cube.size * cube.n * cube.q for cube in cubes) // 4, held=max(c.size for c in cubes))
+        self._spend(points=sum(c.size * c.n * c.q for c in cubes) // 4, held=max(c.size for c in cubes))
         signal, upward = np.zeros(cubes[0].size, dtype=int), []
         for layer, above in enumerate(track(cubes[1:], "Passing layers up")):
             paths, exact = self._layer(layer, range(above.size), signal)
@@ -171,30 +175,29 @@ class Sparse:
         floor, left, states = np.full(gain.shape, -self.cut, dtype=object), list[int](), live
         if below == above:
             contest = rivals(below, W, b, gain)
-            floor[changes(below)] = floors = self._floor(contest)
+            floor[changes(below)] = floors = self.floor(contest)
             try:
-                listed = list(contest.at_least(floors, min(below.n * len(live) + 4096, self.budget)))
+                listed = list(
+                    contest.at_least(floors, min(below.n * len(live) + 4096, self.attempt.budget.points))
+                )
                 states = {x for points in listed for x in points.state.tolist() if x in live}
                 left = [value for points in listed for value in points.left]
-                self._spend(sum(len(points.row) for points in listed))
+                self._spend(points=sum(len(points.row) for points in listed))
             except LimitError:  # a list longer than `live` saves nothing
                 pass
         states, paths, exact = sorted(states), Paths(), list[int]()
         for start in range(0, len(states), 4096):
             batch = states[start : start + 4096]
-            logits, margins, best = self._margins(layer, above.array(batch), gain)
+            logits, margins, best = self.margins(layer, above.array(batch), gain)
             is_open = margins >= floor[np.arange(below.n), best]
             left += largest(margins[~is_open])
             count = int(min(is_open.sum(axis=2).prod(axis=1, dtype=float).sum(), 2.0**100))
-            self._afford(
-                BALL * count * (len(states) - start) // len(batch), held=count * len(states) // len(batch)
-            )
-            self._spend(BALL * (count + 2 * len(batch)))
+            self._spend(balls=count + 2 * len(batch), held=count * len(states) // len(batch))
             exact += self._outcomes(below, logits, is_open, signal, batch, paths)
         self._leave(left, len(b))
         return paths, exact
 
-    def _margins(self, layer: int, states: Array, gain: Array) -> tuple[Array, Array, Array]:
+    def margins(self, layer: int, states: Array, gain: Array) -> tuple[Array, Array, Array]:
         """Logits [state, unit, value]; the most that each value can gain on the unit's best; that best."""
         below, above = self.network.cube(layer), self.network.cube(layer + 1)
         logits = below.by_value(Affine.of(above, *self._weights(layer)).at(states).T).transpose(2, 0, 1)
@@ -230,31 +233,20 @@ class Sparse:
         totals, exact = np.add.reduceat(weights, starts), []
         if signal is not None:
             up = np.array(
-                [int((total.log() * self.one).upper().ceil().unique_fmpz()) for total in totals], dtype=object
+                [int(whole((total.log() * self.one).upper().ceil())) for total in totals], dtype=object
             )
             totals, exact = exponentials(up, self.one), (top + up).tolist()
         for k, outcome in zip(row.tolist(), zip(x.tolist(), weights / totals[row])):
             paths.setdefault(states[k], []).append(outcome)
         return exact
 
-    def _probe(self, layer: int) -> None:
-        """Give up at once on a layer that leaves many units in doubt at most states."""
-        below, above = self.network.cube(layer), self.network.cube(layer + 1)
-        _, margins, _ = self._margins(
-            layer, above.sample(9), np.zeros((below.n, below.q, below.q), dtype=int)
-        )
-        doubts = sorted((margins >= -min(self.cut, 3 * self.one)).sum(axis=(1, 2)).tolist())[4] - below.n
-        paths = (2**doubts - 1) * min(above.size, 2**16)
-        self._afford(BALL * paths, held=paths)
-
-    def _floor(self, functions: Affine) -> Array:
+    def floor(self, functions: Affine) -> Array:
         """How low each function is listed; never above 0."""
         floor = np.full(len(functions.constant), -self.cut, dtype=object)
-        if self.flips < functions.cube.n:
-            floor = np.maximum(
-                floor, np.minimum(functions.shells()[:, self.flips + 1].astype(object) + 1, -self.one)
-            )
-        return floor
+        if self.attempt.flips >= functions.cube.n:
+            return floor
+        crowded = functions.shells()[:, self.attempt.flips + 1].astype(object)
+        return np.maximum(floor, np.minimum(crowded + 1, -self.one))
 
     def _leave(self, left: list[int], rows: int) -> None:
         """At any state up to `rows` terms were left out, none above e^max(left) times one that was kept."""
@@ -267,13 +259,11 @@ class Sparse:
     def _scaled(self, array: Array) -> Array:
         return integers(self.scale, array)[0] * self.scale if self.scale > 1 else array
 
-    def _afford(self, steps: int, held: int = 0) -> None:
-        if steps * self.dearness > self.budget or held > MAX_HELD:
+    def _spend(self, points: int = 0, balls: int = 0, held: int = 0) -> None:
+        work, budget = Work(self.work.points + points, self.work.balls + balls), self.attempt.budget
+        if work.points > budget.points or work.balls > budget.balls or held > self.attempt.held:
             raise LimitError("the network is not steep enough for a sparse sum")
-
-    def _spend(self, steps: int, held: int = 0) -> None:
-        self._afford(steps, held)
-        self.budget -= steps * self.dearness
+        self.work = work
 
 
 def _projected(cube: Cube, mass: dict[int, arb], events: Events) -> list[arb]:
