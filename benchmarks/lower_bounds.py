@@ -34,7 +34,7 @@ TABLE = [
     ("the 2 × 2 multiplier", MULTIPLIER, 2, "0.001"),
     ("the 2 × 2 multiplier", MULTIPLIER, 3, "0.001"),
     ("nine states of 4 bits", NINE, 3, "0.001"),
-    ("parity on 16 bits", parity(16), 14, "1e-5"),
+    ("parity on 16 bits", parity(16), 14, "0.01"),
 ]
 """A name, a target, the hidden units of an RBM that cannot do, and epsilon."""
 

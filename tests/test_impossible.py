@@ -23,7 +23,7 @@ from symdbm.files.network_file import dumps, from_json
 from symdbm.network import Blueprint
 from symdbm.verify.cases import Cases, Joint, undirected_depth
 from symdbm.verify.closeness import PLACES, Flaw
-from symdbm.verify.pigeonhole import Pigeonhole
+from symdbm.verify.pigeonhole import Pigeonhole, strength
 
 BENCHMARK = runpy.run_path(str(Path(__file__).parent.parent / "benchmarks/lower_bounds.py"))
 uniform, parity, supports = (BENCHMARK[name] for name in ("uniform", "parity", "supports"))
@@ -88,7 +88,7 @@ def test_the_supports_out_of_reach(n, hidden, out, of):
 def test_the_cheap_bounds(kind):
     assert hidden_at_least(kind, goal(ADDER), enough=3) == 3
     assert hidden_at_least(kind, goal(XOR)) == 3
-    assert hidden_at_least(kind, goal(parity(9), Fraction(1, 513)), enough=8) == 8
+    assert hidden_at_least(kind, goal(parity(9), "1/37"), enough=8) == 8
     assert hidden_at_least(kind, goal(Distribution([1, 2, 3, 6]))) == 0
     assert hidden_at_least(kind, goal(Distribution([1000, 2000, 3000, 6100]))) == 1
     assert hidden_at_least(kind, goal(XOR, "0.7")) == 0  # no hidden unit gives ln 2
@@ -180,13 +180,26 @@ def test_a_state_outside_its_range_costs_more_than_epsilon():
             )
 
 
-def test_a_strong_mode_needs_its_margin():
-    # (0.6 − 0.3)² / (2 · 0.9) = 0.05
-    target = Distribution({"00": 6, "01": 1, "10": 2, "11": 1})
-    assert closeness(goal(target, "0.0499999")).is_strong_mode("00")
-    assert not closeness(goal(target, "0.05")).is_strong_mode("00")
-    assert not closeness(goal(target)).is_strong_mode("01")
-    assert closeness(goal(target, inputs=1)).is_strong_mode("10")
+def test_a_strong_mode_is_not_lost_for_less_than_its_strength():
+    rng = random.Random(4)
+    for _ in range(100):
+        target = brute.random_target(rng, 3, rng.choice([2, 3]))
+        close, mode = closeness(goal(target)), max(target, key=target.get)
+        around = list(close.neighbours(mode))
+        a, b = brute.real(target[mode]), brute.real(sum(target[u] for u in around))
+        # The nearest distribution that levels them leaves every other state alone.
+        least = sum(x * mp.log(2 * x / (a + b)) for x in (a, b) if x) if a > b else 0
+        assert len(around) == close.degree and least / 2 <= brute.real(strength(close, mode)) <= least
+
+
+@pytest.mark.parametrize(
+    ("n", "units", "limit"), [(5, 3, "1/20"), (4, 2, "1/16"), (8, 6, "1/32"), (8, 0, "127/2048")]
+)
+def test_the_pigeonhole_needs_its_margin(n, units, limit):
+    blueprint, proof = Blueprint("dbm", 2, (n, units, 5)), Pigeonhole(tuple(parity(n)))
+    below = goal(parity(n), Fraction(limit) - Fraction(1, 10**30))
+    assert decide(blueprint, Impossible(below, proof)) and rule_out("dbm", (units, 5), below, QUICK)
+    assert decide(blueprint, Impossible(goal(parity(n), limit), proof)).verdict is Verdict.REJECTED
 
 
 @pytest.mark.parametrize(("kind", "sizes", "q"), SHAPES)

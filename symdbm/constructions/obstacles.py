@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 from symdbm.checking import Result, decide
@@ -14,7 +15,7 @@ from symdbm.model.architecture import Kind
 from symdbm.network import Blueprint
 from symdbm.verify.cases import Cases, Joint, undirected_depth
 from symdbm.verify.closeness import Closeness
-from symdbm.verify.pigeonhole import MAX_NEIGHBOURS, Pigeonhole
+from symdbm.verify.pigeonhole import MAX_NEIGHBOURS, Pigeonhole, needed_strength, strength
 
 QUICK = 30_000_000
 """A budget of about a third of a second."""
@@ -54,15 +55,25 @@ class Obstacles:
         return closeness(self.goal)
 
     @cached_property
-    def modes(self) -> list[str]:
-        """The most strong modes that share an input, among as many likely states as the budget allows."""
-        close, by_input = self.close, dict[str, list[str]]()
+    def modes(self) -> list[list[tuple[Fraction, str]]]:
+        """For each input its strong modes, strongest first, among as many states as the budget allows."""
+        close, by_input = self.close, dict[str, list[tuple[Fraction, str]]]()
         neighbours = min(self.budget.left // 100, MAX_NEIGHBOURS)
         likeliest = sorted(close.counts, key=lambda state: -close.counts[state])
-        for state in likeliest[: neighbours // (close.cube.n * (close.cube.q - 1))]:
-            if close.is_strong_mode(state):
-                by_input.setdefault(close.input(state), []).append(state)
-        return max(by_input.values(), key=len, default=[])
+        for state in likeliest[: neighbours // (close.degree + 4)]:
+            if own := strength(close, state):
+                by_input.setdefault(close.input(state), []).append((own, state))
+        return [sorted(modes, key=lambda mode: -float(mode[0])) for modes in by_input.values()]
+
+    def _pigeonhole(self, units: int) -> Pigeonhole | None:
+        """The fewest modes that a first hidden layer cannot serve."""
+        for modes in self.modes:
+            if units < len(modes).bit_length():
+                holes = self.close.cube.q**units
+                for lost, (weakest, _) in enumerate(modes[holes:], 1):
+                    if weakest > needed_strength(self.close, lost):
+                        return Pigeonhole(tuple(state for _, state in modes[: holes + lost]))
+        return None
 
     def against(self, kind: str, hidden: tuple[int, ...], layers: int | None = None) -> Result:
         target = self.goal.target
@@ -74,9 +85,8 @@ class Obstacles:
         return decide(replace(blueprint, claim=claim), claim)
 
     def _proof(self, blueprint: Blueprint, most_layers: int) -> Pigeonhole | Cases:
-        units, q = blueprint.sizes[1], blueprint.levels
-        if units < len(self.modes) and q**units < len(self.modes):
-            return Pigeonhole(tuple(self.modes[: q**units + 1]))
+        if pigeonhole := self._pigeonhole(blueprint.sizes[1]):
+            return pigeonhole
         # Fewer layers give a smaller tree, and more give a finer one.
         for layers in range(1, most_layers):
             with suppress(Stuck):

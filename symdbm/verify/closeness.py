@@ -28,6 +28,8 @@ class Closeness:
         if target.cube.n > MAX_VISIBLE:
             raise LimitError(f"a proof of impossibility is limited to {MAX_VISIBLE:,} visible units")
         self.cube, self.epsilon, self.input_units = target.cube, epsilon, input_units
+        self.degree = (self.cube.n - input_units) * (self.cube.q - 1)
+        """The number of a state's neighbours."""
         self.counts = dict(zip(target, target.counts.values()))
         self.totals = Counter[str]()
         for state, count in self.counts.items():
@@ -47,13 +49,6 @@ class Closeness:
             before, after = state[:i], state[i + 1 :]
             yield from (before + value + after for value in SYMBOLS[: self.cube.q] if value != state[i])
 
-    def is_strong_mode(self, state: str) -> bool:
-        """Whether q must give the state more than all its neighbours together, by Pinsker's inequality."""
-        own, around = self.counts[state], sum(self.counts.get(u, 0) for u in self.neighbours(state))
-        top, bottom = self.epsilon.as_integer_ratio()
-        total = self.totals[self.input(state)]
-        return own > around and (own - around) ** 2 * bottom > 2 * top * (own + around) * total
-
     def log_range(self, state: str) -> tuple[int | None, int]:
         """Bounds on ln q(state), for a state whose input occurs; None if there is no lower one."""
         share = self.counts.get(state, 0), self.totals[self.input(state)]
@@ -62,7 +57,9 @@ class Closeness:
                 p, epsilon = arb(share[0]) / share[1], ball(self.epsilon)
                 # The roots in q of 3(p − q)² = 2ε(p + 2q).
                 middle, radius = p + 2 * epsilon / 3, (epsilon * (4 * epsilon / 9 + 2 * p)).sqrt()
-                low, high = middle - radius, (middle + radius if share[0] else epsilon)
+                low, high = middle - radius, middle + radius
+                if not share[0]:
+                    high = epsilon
                 self._logs[share] = log_below(low) if low > 0 else None, log_above(high)
         return self._logs[share]
 

@@ -1,6 +1,10 @@
-"""A network has no more strong modes than its first hidden layer has states. docs/trust.md has the proof."""
+"""A network has no more strong modes than its first hidden layer has states. docs/trust.md has the proof.
+
+A *strong mode* is a state that is likelier than all its neighbours together.
+"""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, ClassVar, Self
 
 from symdbm.errors import InputError, LimitError
@@ -10,6 +14,17 @@ from symdbm.verify.closeness import Closeness, Flaw
 
 MAX_NEIGHBOURS = 2**24
 """The most that modes × neighbours of each may be."""
+
+
+def strength(close: Closeness, state: str) -> Fraction:
+    """The least KL at which a state is not a strong mode, or less: Pinsker's inequality."""
+    own, around = close.counts[state], sum(close.counts.get(u, 0) for u in close.neighbours(state))
+    return Fraction(max(own - around, 0) ** 2, 2 * (own + around) * close.totals[close.input(state)])
+
+
+def needed_strength(close: Closeness, lost: int) -> Fraction:
+    """To lose so many modes stronger than this costs more than epsilon, though they share neighbours."""
+    return close.epsilon * min(Fraction(close.degree, lost), 1)
 
 
 @dataclass(frozen=True)
@@ -23,21 +38,20 @@ class Pigeonhole:
             raise InputError('the "modes" are states, written as strings')
 
     def __str__(self) -> str:
-        return (
-            f"{len(self.modes):,} strong modes, each of which needs its own state of the first hidden layer"
-        )
+        return f"{len(self.modes):,} strong modes, and fewer states in the first hidden layer"
 
     def replay(self, network: Architecture, close: Closeness) -> None:
         modes, units, q = dict.fromkeys(self.modes), network.sizes[1], network.levels
-        if len(modes) * close.cube.n * (q - 1) > MAX_NEIGHBOURS:
+        if len(modes) * close.degree > MAX_NEIGHBOURS:
             raise LimitError(f"these modes have more than the limit of {MAX_NEIGHBOURS:,} neighbours in all")
         if units > len(modes) or q**units >= len(modes):
             raise Flaw(f"{len(modes):,} modes do not outnumber the states of the first hidden layer")
         if len(set(map(close.input, modes))) > 1:
             raise Flaw("the modes do not share one input")
+        needed = needed_strength(close, len(modes) - q**units)
         for mode in modes:
             close.require(mode)
-            if not close.is_strong_mode(mode):
+            if strength(close, mode) <= needed:
                 raise Flaw(f"at this epsilon, state {mode} need not outweigh its neighbours")
 
     def to_json(self) -> dict[str, Any]:
