@@ -9,9 +9,9 @@ from time import process_time
 import numpy as np
 
 from symdbm import Distribution
-from symdbm.checking import decide
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.obstacles import rule_out
+from symdbm.deciding import decide
 
 
 def uniform(states: Iterable[str]) -> Distribution:

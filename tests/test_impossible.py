@@ -15,10 +15,10 @@ from brute import mp
 
 import symdbm
 from symdbm import Distribution, InputError, LimitError, Verdict
-from symdbm.checking import decide
 from symdbm.claims.approximates import Approximates
 from symdbm.claims.impossible import Impossible, closeness
 from symdbm.constructions.obstacles import QUICK, hidden_at_least, rule_out
+from symdbm.deciding import decide
 from symdbm.files.network_file import dumps, from_json
 from symdbm.network import Blueprint
 from symdbm.verify.cases import Cases, Joint, undirected_depth

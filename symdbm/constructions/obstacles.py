@@ -5,11 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from symdbm.checking import Result, decide
+from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.claims.claim import Finding
 from symdbm.claims.impossible import Impossible, closeness
 from symdbm.constructions.branching import Budget, Stuck, find_cases
+from symdbm.deciding import decide
 from symdbm.errors import LimitError, Verdict
 from symdbm.model.architecture import Kind
 from symdbm.network import Blueprint

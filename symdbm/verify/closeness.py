@@ -9,8 +9,8 @@ from flint import arb, ctx
 from symdbm.cube.states import SYMBOLS
 from symdbm.errors import LimitError
 from symdbm.exact import shown
-from symdbm.model.bounds import ball
 from symdbm.model.distribution import Distribution
+from symdbm.model.intervals import ball
 
 MAX_VISIBLE = 1024
 PLACES = 64

@@ -24,7 +24,7 @@ def strength(close: Closeness, state: str) -> Fraction:
 
 def needed_strength(close: Closeness, lost: int) -> Fraction:
     """To lose so many modes stronger than this costs more than epsilon, though they share neighbours."""
-    return close.epsilon * min(Fraction(close.degree, lost), 1)
+    return close.epsilon * min(close.degree, lost) / lost
 
 
 @dataclass(frozen=True)
