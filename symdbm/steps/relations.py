@@ -14,22 +14,13 @@ from symdbm.symbolic.expressions import Expr, check_symbols, expression, linear
 from symdbm.symbolic.family import Family
 from symdbm.symbolic.limits import sign
 from symdbm.symbolic.masses import masses
+from symdbm.symbolic.size import Size
+from symdbm.symbolic.size import size as size
 
 LATEX = {"=": "=", ">=": r"\ge", ">": ">", "<=": r"\le", "<": "<"}
 
 Pair = tuple[str, Expr, Expr]
 """Where two sides stand among others, and the sides."""
-
-
-class Size(sympy.Symbol):
-    """A symbol that was declared a size. A bit or an index is a whole number too, and is none."""
-
-
-def size(name: str, least: int = 1) -> Expr:
-    """Any whole number from `least` up. Past 1 that is a shifted symbol: size("m", 3) is m + 3."""
-    if least == 1:
-        return Size(name, integer=True, positive=True)
-    return Size(name, integer=True, nonnegative=True) + least
 
 
 def identity(text: str, left: Any, right: Any = None) -> Step:
@@ -152,7 +143,9 @@ def _relation(kind: str, text: str, pairs: list[Pair], relation: str) -> Step:
 
 
 def _decide(pairs: list[Pair], relation: str) -> tuple[Verdict, str]:
-    return worst((where, *decide(left, relation, right)) for where, left, right in pairs)
+    sizes = (s for s in _unknowns(pairs) if isinstance(s, Size) and s.least not in (0, 1))
+    shift = {s: Size(s.name, 0) + s.least for s in sizes}
+    return worst((where, *decide(x.xreplace(shift), relation, y.xreplace(shift))) for where, x, y in pairs)
 
 
 def _unknowns(pairs: list[Pair]) -> set[Expr]:
