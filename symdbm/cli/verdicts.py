@@ -23,7 +23,7 @@ output = click.option("-o", "--output", metavar="FILE", help="Save the network h
 def verdict(result: Result, before: Sequence[str] = (), saved: str | None = None) -> Output:
     notes = [*before, *result.notes]
     data = result.to_json() | {"notes": notes}
-    lines = [*notes, repr(result), f"scope: {result.scope}; rests on {result.rests_on}"]
+    lines = [*before, repr(result), f"scope: {result.scope}; rests on {result.rests_on}"]
     if saved:
         data["output"] = saved
         lines.append(f"saved: {saved}")

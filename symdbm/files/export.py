@@ -4,8 +4,9 @@ import json
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
-from symdbm.checking import Result, decide
+from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
+from symdbm.deciding import decide
 from symdbm.errors import InputError, Verdict
 from symdbm.exact import shown
 from symdbm.files.ising import from_ising, to_ising
