@@ -1,36 +1,207 @@
-"""From a target to a network with a proved bound."""
+"""From a target to a network with a proved bound. Constructions propose, and the checker alone judges."""
 
+import math
+import re
+from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, pairwise
 from typing import Any
 
 from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
-from symdbm.constructions.steepness import approximate
-from symdbm.exact import rational
-from symdbm.files.targets import read_target
+from symdbm.constructions import fitting, obstacles
+from symdbm.constructions.proposals import Constructions, Proposal
+from symdbm.cube.states import Cube
+from symdbm.deciding import decide
+from symdbm.errors import InputError, LimitError, Undecided, Verdict
+from symdbm.exact import shown, text
+from symdbm.files.goals import Goal, read_goal
+from symdbm.model.architecture import Architecture, Kind
+from symdbm.model.variables import spelled, states
+
+MAX_EFFORT = 10_000
+MAX_WEIGHTS = 2**24
+"""The most weights of a shape that is asked for."""
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Built(Result):
+    """A result of `build`, with what is proved of smaller networks."""
+
+    goal: Goal
+    impossibility: Result | None = None
+    """The proof that no network of the shape asked for meets the goal. The verdict is then refuted."""
+
+    @cached_property
+    def hidden_at_least(self) -> int:
+        """A proved lower bound on the first hidden layer, for this target and epsilon."""
+        kind, units = self.network.kind, self.network.sizes[1]
+        bound = obstacles.hidden_at_least(kind, self.goal.implied, units if self else None)
+        if self.impossibility is not None and not kind.deep:
+            return max(bound, units + 1)  # a smaller RBM is this one with idle units
+        return bound
+
+    @property
+    def scope(self) -> str:
+        return (self.impossibility or self.claim).scope
+
+    @property
+    def rests_on(self) -> str:
+        return (self.impossibility or self.claim).rests_on
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"hidden_at_least": self.hidden_at_least}
+
+    def _rows(self) -> list[tuple[str, str]]:
+        rows = super()._rows()
+        if self and not self.network.kind.deep and self.hidden_at_least:
+            units, least = self.network.sizes[1], self.hidden_at_least
+            words = f"{units} hidden {'unit' if units == 1 else 'units'}, and {least - 1} "
+            words += "is impossible" if least == 2 else "are impossible"
+            rows.insert(2, ("least size" if units == least else "size", words))
+        return rows
 
 
 def build(
     kind: str,
     target: Any,
-    epsilon: Any = "1e-9",
+    epsilon: Any = None,
     *,
+    hidden: Any = None,
     method: str | None = None,
     bounded: bool = False,
     inputs: int = 0,
+    effort: int = 1,
     executor: Executor | None = None,
     **reading: Any,
-) -> Result:
-    """An `rbm`, `dbn` or `dbm` with KL(target ‖ network) ≤ epsilon, proved for its very weights.
+) -> Built:
+    """The smallest `rbm`, `dbn` or `dbm` found with KL(target ‖ network) ≤ epsilon, proved for its weights.
 
-    The target is anything that `read_target` takes, and `reading` its options.
+    Epsilon is 1e-9 by default. `hidden` fixes the hidden layers instead, and then epsilon may be left out,
+    for the least bound found. The target is anything that `read_target` takes, and `reading` its options.
 
     >>> result = build("rbm", {"000": 1, "010": 1, "100": 1, "111": 1}, epsilon=0.01)
-    >>> result.verdict.value, result.network.sizes
-    ('proved', (3, 2))
+    >>> result.verdict.value, result.network.sizes, result.hidden_at_least
+    ('proved', (3, 2), 2)
     """
-    bound = rational(epsilon)
-    read = read_target(target, **reading)
-    result = approximate(kind, Approximates(read.distribution, bound, inputs), method, bounded, executor)
-    return replace(result, notes=read.notes + result.notes)
+    kind = Kind(kind)
+    if type(effort) is not int or not 1 <= effort <= MAX_EFFORT:
+        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT:,}, not {shown(effort)}")
+    if hidden is not None and (bounded or method not in (None, "fit")):
+        raise InputError("--hidden fits a network of that shape, so it takes no other --method or --bounded")
+    default = "1e-9" if hidden is None else "1e-12"
+    goal = read_goal(target, default if epsilon is None else epsilon, inputs, **reading)
+    if not goal.claim.epsilon:
+        raise InputError("epsilon must be above 0: finite weights leave some error")
+    ways, impossibility = Constructions(kind, goal.claim, effort, executor), None
+    if hidden is None:
+        result = _smallest(ways, goal, method, bounded)
+    elif epsilon is None:
+        result = _best(ways, shape_of(kind, goal.claim.target.cube, hidden))
+        goal = goal.at(result.network.claim.epsilon)
+    else:
+        result, impossibility = _settled(ways, shape_of(kind, goal.claim.target.cube, hidden), goal)
+    notes = tuple(dict.fromkeys([*goal.notes, *result.notes, *_unseen_inputs(goal.claim)]))
+    return Built(**vars(replace(result, notes=notes)), goal=goal, impossibility=impossibility)
+
+
+def shape_of(kind: str, visible: Cube, hidden: Any) -> Architecture:
+    """From the hidden layers as users give them: 8, "8,8" or (8, 8)."""
+    if isinstance(hidden, str):
+        words = re.split(r"\s*,\s*", hidden.strip())
+    else:
+        words = list(map(str, hidden)) if isinstance(hidden, Iterable) else [str(hidden)]
+    if not words or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        raise InputError(f"--hidden gives the units of each hidden layer, as 8 or 8,8, not {shown(hidden)}")
+    sizes = (visible.n, *map(int, words))
+    if sum((a + 1) * (b + 1) for a, b in pairwise(sizes)) * (visible.q - 1) ** 2 > MAX_WEIGHTS:
+        raise LimitError(f"a network of that shape is past the limit of {MAX_WEIGHTS:,} weights")
+    return Architecture(Kind(kind), visible.q, sizes)
+
+
+def best_network(
+    shape: Architecture, claim: Approximates, effort: int = 1, executor: Executor | None = None
+) -> Result:
+    """The best network found of this shape: proved if it meets the claim, and else undecided, with its KL."""
+    result = _best(Constructions(shape.kind, claim, effort, executor), shape)
+    if result.claim == claim:
+        return result
+    reason = f"the best {shape} that was found has KL at most {text(result.network.claim.epsilon)}"
+    return replace(result, verdict=Verdict.UNDECIDED, claim=claim, reason=reason)
+
+
+def _judged(proposals: Iterable[Proposal], executor: Executor | None) -> Result | None:
+    """The first proposal whose claim is proved, or else the last."""
+    result = None
+    for proposal in proposals:
+        network, checked = proposal.network, proposal.checked
+        assert network.claim
+        with suppress(LimitError):
+            if checked is None:
+                checked = decide(network, network.claim, executor)
+            result = replace(checked, notes=proposal.notes)
+        if result:
+            break
+    return result
+
+
+def _smallest(ways: Constructions, goal: Goal, method: str | None, bounded: bool) -> Result:
+    if bounded or method not in (None, "fit"):
+        proposals = ways.closed_form(method, bounded)
+    else:
+        least = 1
+        if not ways.kind.deep:
+            least = obstacles.hidden_at_least(ways.kind, goal.implied, budget=obstacles.QUICK // 30)
+        proposals = ways.fitted(least) if method else ways.smallest(least)
+    result = _judged(proposals, ways.executor)
+    if method == "fit" and not result:
+        advice = "a larger --effort or --epsilon"
+        if goal.claim.epsilon < fitting.FINEST:
+            advice = f"an epsilon of {text(fitting.FINEST)} or more"
+        raise Undecided(f"no fit that meets epsilon was found; give {advice}, or leave out --method")
+    assert result is not None
+    return result
+
+
+def _best(ways: Constructions, shape: Architecture) -> Result:
+    result = _judged(ways.of_shape(shape), ways.executor)
+    if result is None:
+        raise LimitError(
+            f"the exact sums for fitting this {shape} are past the limit. What fits is an RBM with about 22 "
+            "units on one side, or hidden layers of about 12"
+        )
+    if not result:
+        raise Undecided(f"no bound was proved for the fitted {shape}: {result.reason}")
+    return result
+
+
+def _settled(ways: Constructions, shape: Architecture, goal: Goal) -> tuple[Result, Result | None]:
+    """A network of this shape that meets the goal, or a proof that there is none, or the best found."""
+    proof = obstacles.rule_out(shape.kind, shape.sizes[1:], goal.implied, obstacles.QUICK // 10)
+    if not proof:
+        result = best_network(shape, goal.claim, ways.effort, ways.executor)
+        if result:
+            return result, None
+        proof = obstacles.rule_out(
+            shape.kind, shape.sizes[1:], goal.implied, 10 * obstacles.QUICK * ways.effort
+        )
+        if not proof:
+            return result, None
+    reason = f"no {shape} meets it, whatever the weights: {proof.reason}"
+    return replace(proof, verdict=Verdict.REFUTED, claim=goal.claim, reason=reason), proof
+
+
+def _unseen_inputs(claim: Approximates) -> list[str]:
+    inputs, seen = claim.target.variables[: claim.inputs], claim.conditionals()
+    cube = Cube(claim.input_units, claim.target.cube.q)
+    count = math.prod(len(variable.labels) for variable in inputs) - len(seen)
+    if count <= 0:
+        return []
+    unseen = (spelled(inputs, cube.q, cube.digits(x)) for x in states(inputs, cube.q) if x not in seen)
+    names = list(islice(unseen, 8))
+    if count > 8:
+        names.append("…")
+    return [f"inputs that never occur, and carry no claim ({count:,}): {'; '.join(names)}"]

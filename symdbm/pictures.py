@@ -21,14 +21,15 @@ from symdbm.exact import rational
 from symdbm.files.load import load
 from symdbm.files.targets import read_target
 from symdbm.files.text import FilePath, write_atomic
-from symdbm.model.bounds import Bounds, ball, bits_for
+from symdbm.model.architecture import Architecture
+from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.distribution import Distribution
+from symdbm.model.intervals import ball
 from symdbm.model.variables import decoded, named
 from symdbm.network import Network
-from symdbm.plans.evaluation import refine
+from symdbm.plans.evaluation import target_probabilities, weighted
 from symdbm.recheck import check, read_against
 from symdbm.sizes import sizes as counted
-from symdbm.verify.divergence import claim_events, claimed
 
 Figure = Any
 
@@ -173,7 +174,7 @@ def schedule(plan: Schedule, support: Iterable[int] | None = None) -> Figure:
 @_style()
 def compare(network: Network | FilePath, target: Any = None, **reading: Any) -> Figure:
     """A network beside a target, by default its claim's. `weight` and `columns` are those of `check`."""
-    network = network if isinstance(network, Network) else load(network)
+    network = weighted(network if isinstance(network, Architecture) else load(network))
     own = network.claim if isinstance(network.claim, Approximates) else None
     target = read_against(network, target, **reading)[0] or (own and own.target)
     if not target:
@@ -318,7 +319,7 @@ def _probabilities(network: Network, claim: Approximates) -> dict[int, tuple[flo
         for s, c in own.items()
     }
     digits = 3 + (int(min(max(-_log10(ball(claim.epsilon)), 3), 300)) if claim.epsilon else 12)
-    values: list[Bounds] = refine(network, claim_events(claim), digits, partial(claimed, claim))[0]
+    values: list[Bounds] = target_probabilities(network, claim.grouped(), digits)
     with ctx.workprec(bits_for(digits) + 32):
         return {
             state: (float(p), float(q), _log10(abs(q.ball() - ball(p)).upper()))

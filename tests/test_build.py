@@ -11,7 +11,7 @@ import symdbm
 from symdbm import Cube, Distribution, InputError, LimitError, Network, Verdict
 from symdbm.constructions.designs import design
 from symdbm.constructions.scales import Decimals
-from symdbm.plans import attempts
+from symdbm.plans import costs
 
 BINARY = [
     ("rbm", "pairs"),
@@ -59,7 +59,7 @@ def test_a_millionth_either_way_is_decided(kind, epsilon, sparse, monkeypatch):
         truth = exact(kl(target, net))
         with monkeypatch.context() as patch:
             if sparse:  # as if the dense sum were past the limit
-                patch.setattr(attempts.dense.Plan, "seconds", lambda *_: Fraction(10**9))
+                patch.setattr(costs, "dense_seconds", lambda *_: Fraction(10**9))
             assert symdbm.check(net, epsilon=truth * Fraction("1.000001")).verdict is Verdict.PROVED
             refuted = symdbm.check(net, epsilon=truth * Fraction("0.999999"))
         assert refuted.verdict is Verdict.REFUTED and not refuted and not refuted.verdict

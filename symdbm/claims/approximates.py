@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
+from flint import ctx
+
 from symdbm.claims.claim import Claim, Finding
 from symdbm.errors import InputError, Verdict
 from symdbm.exact import text
 from symdbm.model.architecture import Architecture
+from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.fields import field, number_field, written
+from symdbm.model.intervals import ball
 from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable, spelled, width
-from symdbm.verify.divergence import Divergence, divergences
+from symdbm.verify.divergence import Conditionals, Divergence, kl_bounds
+from symdbm.verify.enclosing import Planner, unplanned
 
 
 @dataclass(frozen=True)
@@ -21,20 +26,25 @@ class Approximates(Claim):
     """KL(target ‖ network) ≤ epsilon.
 
     With `inputs`, that holds for the conditional of the other variables given the first `inputs` variables,
-    at each of their values that occurs in the target.
+    at each of their values that occurs in the target. With `within`, the true target is known only by its
+    weights, each within that share of `target`'s. A verdict then holds for every such target.
     """
 
     target: Distribution
     epsilon: Fraction
     inputs: int = 0
+    within: Fraction = Fraction(0)
 
-    keys = "kl_at_most", "target", "inputs"
+    keys = "kl_at_most", "target", "inputs", "target_within"
+    takes_planner = True
     scope = "these weights and this target"
     rests_on = "Arb's ball arithmetic, and float64 only with its roundings counted"
 
     def __post_init__(self) -> None:
         if self.epsilon < 0:
             raise InputError("epsilon must not be negative")
+        if not 0 <= self.within <= Fraction(1, 3):
+            raise InputError('"target_within" must lie between 0 and 1/3')
         if not 0 <= self.inputs < len(self.target.variables):
             most = len(self.target.variables) - 1
             raise InputError(
@@ -45,21 +55,31 @@ class Approximates(Claim):
     def input_units(self) -> int:
         return width(self.target.variables[: self.inputs], self.target.cube.q)
 
+    @property
+    def drift(self) -> Fraction:
+        """If either of `target` and the true one has divergence K, the other's is within drift·(K + 3)."""
+        return 3 * self.within
+
+    def grouped(self) -> Conditionals:
+        return Conditionals(self.target.cube, self.target.counts, self.input_units)
+
     def conditionals(self) -> dict[int, dict[int, int]]:
         """The target's counts, grouped by the state of the input units."""
-        outputs = self.target.cube.q ** (self.target.cube.n - self.input_units)
-        groups: dict[int, dict[int, int]] = {}
-        for state, count in self.target.counts.items():
-            groups.setdefault(state // outputs, {})[state] = count
-        return groups
+        return self.grouped().groups
 
     def __str__(self) -> str:
+        words = f"KL(target ‖ network) ≤ {text(self.epsilon)}"
         if self.inputs:
-            return f"KL(target(·|x) ‖ network(·|x)) ≤ {text(self.epsilon)} for each input x of the target"
-        return f"KL(target ‖ network) ≤ {text(self.epsilon)}"
+            words = f"KL(target(·|x) ‖ network(·|x)) ≤ {text(self.epsilon)} for each input x of the target"
+        if self.within:
+            words += f", whatever relative error up to {text(self.within)} the target's weights have"
+        return words
 
-    def check(self, network: Exact, executor: Executor | None = None) -> Finding:
-        for divergence in divergences(network, self, executor=executor):
+    def check(
+        self, network: Exact, executor: Executor | None = None, planner: Planner = unplanned
+    ) -> Finding:
+        found = Finding(Verdict.UNDECIDED, "no sum was tried")
+        for divergence in kl_bounds(network, self.grouped(), self.epsilon, planner, executor):
             found = self.judge(divergence)
             if found.verdict is not Verdict.UNDECIDED:
                 break
@@ -67,7 +87,11 @@ class Approximates(Claim):
 
     def judge(self, found: Divergence) -> Finding:
         """What these bounds say of the claim."""
-        kl, cube = found.kl, self.target.cube
+        kl, cube = Bounds(found.kl.low, found.kl.high), self.target.cube
+        if self.within:
+            with ctx.workprec(found.precision):
+                (low, high), drift = kl.ends, ball(self.drift)
+                kl = Bounds.of((low - drift * (low + 3)).nonnegative_part(), high + drift * (high + 3))
         if kl.at_most(self.epsilon):
             return Finding(Verdict.PROVED, kl=kl)
         if not kl.above(self.epsilon):
@@ -95,6 +119,8 @@ class Approximates(Claim):
         data: dict[str, Any] = {"kl_at_most": written(self.epsilon)}
         if self.inputs:
             data["inputs"] = self.inputs
+        if self.within:
+            data["target_within"] = written(self.within)
         return data | {"target": {state: written(p) for state, p in self.target.items()}}
 
     @classmethod
@@ -102,4 +128,5 @@ class Approximates(Claim):
         target = Distribution(field(data, "target", dict | list), network.levels)
         network.match(target)
         target = Distribution.on(target.cube, target.counts, variables)
-        return cls(target, number_field(data, "kl_at_most"), field(data, "inputs", int, 0))
+        epsilon, within = number_field(data, "kl_at_most"), number_field(data, "target_within", 0)
+        return cls(target, epsilon, field(data, "inputs", int, 0), within)

@@ -72,10 +72,10 @@ def schedule(target: str | None, n: int | None, q: int, method: str | None, **ch
 @click.argument("net")
 @click.option("--target", metavar="FILE", help="Compare with this target, not the file's own.")
 @options.table
-@options.visible
-def compare(net: str, target: str | None, visible: int | None, **choices: Any) -> Drawn:
+@options.opening
+def compare(net: str, target: str | None, opening: dict[str, Any], **choices: Any) -> Drawn:
     """A target against a network, state by state."""
-    network = load(net, visible=visible)
+    network = load(net, **opening)
     distribution, notes = read_against(network, target, **choices)
     return pictures.compare(network, distribution), notes
 

@@ -1,0 +1,119 @@
+"""Downhill from one start: damped Newton steps where they are affordable, and L-BFGS elsewhere."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from symdbm.constructions.fitting.losses import POWER, Listed, Loss, by_newton, step_cost
+from symdbm.cube.states import Array
+
+
+@dataclass(frozen=True)
+class Fit:
+    vector: Array
+    kl: float
+    cost: int
+
+
+@dataclass(frozen=True)
+class Descent:
+    """It minimises the loss plus ridge·‖weights‖²/2, and ends at the first of its limits."""
+
+    loss: Loss
+    goal: float
+    budget: int
+    steps: int = 1500
+    """Newton steps; L-BFGS takes ten for each."""
+    stall: float = 0.03
+    """It ends when ten steps gain less than this share of the way to the goal."""
+    ridge: float = 0.0
+
+    def __call__(self, start: Array) -> Fit:
+        shape, claim = self.loss.shape, self.loss.claim
+        method = self._newton if by_newton(shape, claim) else self._lbfgs
+        with one_thread():
+            fit = method(start, 1, self.budget)
+            # The mean of the conditionals is the easier loss, and where it vanishes they all do.
+            if claim.inputs and fit.kl > self.goal:
+                worst = method(fit.vector, POWER, self.budget - fit.cost)
+                return Fit(worst.vector, worst.kl, fit.cost + worst.cost)
+        return fit
+
+    def _stalled(self, values: list[float], window: int) -> bool:
+        if len(values) <= window:
+            return False
+        return values[-1 - window] - values[-1] < self.stall * abs(values[-1] - self.goal)
+
+    def _newton(self, vector: Array, power: int, budget: int) -> Fit:
+        """Levenberg and Marquardt's damping: less after a gain, and more after a loss."""
+        from scipy.linalg.blas import dsyrk
+        from scipy.linalg.lapack import dposv
+
+        loss = self.loss
+        assert isinstance(loss, Listed)
+        point, damping, cost, moved = loss.at(vector, power), 0.1, loss.cost, True
+        values = [point.value + self.ridge / 2 * (vector @ vector)]
+        for _ in range(self.steps):
+            if point.kl <= self.goal or cost >= budget or damping > 1e4 or self._stalled(values, 10):
+                break
+            if moved:
+                assert point.root
+                root, gradient = point.root(), point.gradient() + self.ridge * vector
+                hessian = dsyrk(1.0, root.T)
+                diagonal = hessian.diagonal() + self.ridge
+                cost += loss.root_cost * len(root) // loss.p.size
+            np.fill_diagonal(hessian, diagonal + damping)
+            _, step, failed = dposv(hessian, gradient)
+            cost, moved = cost + loss.cost + loss.solve_cost, False
+            if not failed:
+                trial = vector - step
+                reached = loss.at(trial, power)
+                value = reached.value + self.ridge / 2 * (trial @ trial)
+                moved = value < values[-1]
+            if moved:
+                vector, point, damping = trial, reached, damping / 2.5
+                values.append(value)
+            else:
+                damping *= 3.5
+        return Fit(vector, point.kl, cost)
+
+    def _lbfgs(self, start: Array, power: int, budget: int) -> Fit:
+        from scipy.optimize import minimize
+
+        each, values, kl = step_cost(self.loss.shape, self.loss.claim), [], math.inf
+
+        def objective(vector: Array) -> tuple[float, Array]:
+            nonlocal kl
+            point = self.loss.at(vector, power)
+            kl = point.kl
+            return point.value + self.ridge / 2 * (vector @ vector), point.gradient() + self.ridge * vector
+
+        def watch(intermediate_result: Any) -> None:
+            values.append(intermediate_result.fun)
+            if kl <= self.goal or self._stalled(values, 50):
+                raise StopIteration
+
+        most = max(min(10 * self.steps, budget // each), 1)
+        options = {"maxfun": most, "maxiter": most, "maxcor": 20, "ftol": 0, "gtol": 0}
+        found = minimize(objective, start, jac=True, method="L-BFGS-B", callback=watch, options=options)
+        return Fit(found.x, self.loss.at(found.x).kl, found.nfev * each)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """So that the bytes do not depend on BLAS's threads, which only slow down products this small."""
+    with _libraries().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+        yield
+
+
+@cache
+def _libraries() -> Any:
+    import scipy.linalg  # noqa: F401 (it brings a BLAS of its own)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
