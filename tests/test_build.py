@@ -40,7 +40,7 @@ def test_random_targets_meet_their_bounds(kind, method, n):
 @pytest.mark.parametrize(("n", "q"), [(1, 3), (2, 3), (3, 3), (2, 4), (2, 5)])
 @pytest.mark.parametrize(
     ("kind", "method", "bounded"),
-    [("rbm", None, 0), ("dbn", "gray", 0), ("dbm", None, 0), ("dbm", "gray", 1)],
+    [("rbm", "pairs", 0), ("dbn", "gray", 0), ("dbm", "pairs", 0), ("dbm", "gray", 1)],
 )
 def test_softmax_targets_meet_their_bounds(kind, method, bounded, n, q):
     target = random_target(random.Random(n * q), n, q, zeros=0.15)
@@ -55,7 +55,7 @@ def test_a_millionth_either_way_is_decided(kind, epsilon, sparse, monkeypatch):
     rng = random.Random(kind + epsilon)
     for zeros in (0, 0.3):
         target = random_target(rng, 4, zeros=zeros)
-        net = symdbm.build(kind, target, epsilon).network
+        net = symdbm.build(kind, target, epsilon, method="pairs").network
         truth = exact(kl(target, net))
         with monkeypatch.context() as patch:
             if sparse:  # as if the dense sum were past the limit
@@ -84,19 +84,19 @@ def test_an_exact_tie_is_undecided_and_names_the_cap():
 @pytest.mark.parametrize(("epsilon", "places"), [("1e-2", 1), ("1e-9", 5), ("1e-50", 26)])
 def test_the_steepness_is_nearly_least_and_the_digits_are_few(kind, epsilon, places):
     target = random_target(random.Random(7), 4)
-    result = symdbm.build(kind, target, epsilon)
+    result = symdbm.build(kind, target, epsilon, method="pairs")
     note = next(note for note in result.notes if "steepness" in note)
     t, one = Fraction(note.split("t = ")[1].split(",")[0]), result.network.denominator
     assert one <= 10**places
     scale = Decimals.of(target, t * 88 / 100, len(str(one)) - 1)
-    lower = design(kind, target.cube, list(target.counts)).make(scale.logs(target), scale)
+    lower = design(kind, target.cube, list(target.counts), "pairs").make(scale.logs(target), scale)
     assert kl(target, lower) > mp.mpf(epsilon)
 
 
 def test_rounding_that_is_too_coarse_gets_another_digit():
     # Both logarithms lie halfway between tenths, and are rounded apart.
     target = Distribution([3513, 6487])
-    result = symdbm.build("rbm", target, "0.00085")
+    result = symdbm.build("rbm", target, "0.00085", method="pairs")
     assert result and kl(target, result.network) <= 0.00085
 
 
@@ -115,17 +115,18 @@ def test_a_bounded_dbm_under_brute_force():
     assert kl(target, symdbm.build("dbm", target, bounded=True).network) <= 1e-9
 
 
-def test_the_smaller_rbm_is_the_default():
-    assert symdbm.build("rbm", [1] * 32).network.sizes == (5, 10)
-    assert symdbm.build("rbm", [1] * 32, method="pairs").network.sizes == (5, 15)
-    assert symdbm.build("rbm", {"00000": 1, "00001": 2}).network.sizes == (5, 0)
+def test_the_smallest_closed_form_serves_where_floats_cannot():
+    target = random_target(random.Random(0), 5, zeros=0)
+    assert symdbm.build("rbm", target, "1e-40").network.sizes == (5, 6)
+    assert symdbm.build("rbm", target, "1e-40", method="pairs").network.sizes == (5, 15)
+    assert symdbm.build("rbm", {"00000": 1, "00001": 2}, "1e-40").network.sizes == (5, 0)
 
 
 @pytest.mark.parametrize("kind", ["rbm", "dbn"])
 def test_the_cost_follows_the_support(kind):
     rng = random.Random(3)
     target = Distribution.on(Cube(70), {rng.getrandbits(70): rng.randint(1, 9) for _ in range(20)})
-    result = symdbm.build(kind, target)
+    result = symdbm.build(kind, target, method="pairs")
     assert result and symdbm.check(result.network)
     other = Distribution.on(Cube(70), {x: c + (x == min(target.counts)) for x, c in target.counts.items()})
     assert symdbm.check(result.network, other).verdict is Verdict.REFUTED

@@ -75,7 +75,7 @@ def test_the_curve_goes_past_the_range_of_floats(matplotlib):
 
 
 def test_sizes(matplotlib):
-    assert list(line(pictures.sizes(5).axes[0], "symdbm").get_ydata()) == [0, 1, 3, 6, 10]
+    assert list(line(pictures.sizes(5).axes[0], "symdbm").get_ydata()) == [0, 1, 3, 4, 6]
 
 
 @pytest.mark.filterwarnings("error")

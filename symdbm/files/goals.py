@@ -1,6 +1,6 @@
 """A target and an epsilon as the user gives them, irrational ones included, as claims about rationals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -64,11 +64,7 @@ def _rounded(target: Any, digits: int) -> tuple[Any, Fraction]:
     """The target with decimals for its irrational weights, and a bound on their relative error."""
     if isinstance(target, Mapping):
         weights = list(target.values())
-    elif (
-        (getattr(target, "is_Matrix", False) and 1 in target.shape)
-        or isinstance(target, Sequence)
-        or (isinstance(target, np.ndarray) and target.dtype == object)
-    ):
+    elif _may_be_vector(target):
         weights = list(target)
     else:
         return target, Fraction(0)
@@ -84,6 +80,12 @@ def _rounded(target: Any, digits: int) -> tuple[Any, Fraction]:
 
     weights = [decimal(weight) if _is_symbolic(weight) else weight for weight in weights]
     return dict(zip(target, weights)) if isinstance(target, Mapping) else weights, within
+
+
+def _may_be_vector(target: Any) -> bool:
+    if isinstance(target, np.ndarray):
+        return target.dtype == object and target.ndim == 1
+    return isinstance(target, list | tuple) or (getattr(target, "is_Matrix", False) and 1 in target.shape)
 
 
 def _is_symbolic(value: Any) -> bool:
