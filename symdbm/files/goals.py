@@ -46,18 +46,26 @@ class Goal:
 
 def read_goal(target: Any, epsilon: Any, inputs: int = 0, **reading: Any) -> Goal:
     """Epsilon, and the weights of a mapping or a vector, may be exact sympy numbers."""
-    notes = []
-    if _is_symbolic(epsilon):
-        low, high = _bracket(epsilon, DIGITS)
-        notes.append(f"epsilon is {epsilon}, and the claim rounds it down")
-    else:
-        low = high = rational(epsilon)
+    low, high, notes = _epsilon(epsilon)
     digits = DIGITS + max(low.denominator.bit_length() - low.numerator.bit_length(), 0) * 3 // 10
     target, within = _rounded(target, digits)
     if within:
-        notes.append(f"the irrational weights are each within a share {text(within)} of those in the claim")
+        notes += (f"the claim has decimals for the irrational weights, each right to a share {text(within)}",)
     read = read_target(target, **reading)
-    return Goal(Approximates(read.distribution, low, inputs, within), high, (*read.notes, *notes))
+    return Goal(Approximates(read.distribution, low, inputs, within), high, read.notes + notes)
+
+
+def amended(claim: Approximates, epsilon: Any, inputs: int) -> Goal:
+    """A new question about a claim's own target."""
+    low, high, notes = _epsilon(epsilon)
+    return Goal(replace(claim, epsilon=low, inputs=inputs), high, notes)
+
+
+def _epsilon(epsilon: Any) -> tuple[Fraction, Fraction, tuple[str, ...]]:
+    if not _is_symbolic(epsilon):
+        return rational(epsilon), rational(epsilon), ()
+    low, high = _bracket(epsilon, DIGITS)
+    return low, high, (f"epsilon is {epsilon}, and the claim rounds it down",)
 
 
 def _rounded(target: Any, digits: int) -> tuple[Any, Fraction]:
