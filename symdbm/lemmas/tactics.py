@@ -93,6 +93,14 @@ class Proof:
     def _lookup(self, formula: Term) -> Theorem | None:
         return next((fact for fact in self.known if fact.formula.shape is formula.shape), None)
 
+    def knows(self, formula: Term) -> bool:
+        return self._lookup(formula) is not None
+
+    @property
+    def last(self) -> Fact:
+        """The latest thing that is known."""
+        return Fact(self.known[-1])
+
     def by(self, *by: Any, only: bool = False) -> None:
         """End the proof. With `only`, it uses nothing that is known but what `by` lists."""
         goals = split("and", self.goal)
@@ -135,7 +143,7 @@ class Proof:
     def use(self, *facts: Any) -> Fact:
         """Keep these facts in sight from here on."""
         self.known += map(theorem_of, facts)
-        return Fact(self.known[-1])
+        return self.last
 
     def have(self, formula: Any, *by: Any, only: bool = False) -> Fact:
         return self.use(self._shown(term(formula, TRUTH), by, only))

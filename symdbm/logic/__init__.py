@@ -28,6 +28,7 @@ from symdbm.logic.terms import (
     mapping,
     positive,
     real,
+    term,
     whole,
 )
 from symdbm.logic.theorems import Theorem, define
@@ -59,6 +60,7 @@ __all__ = [
     "positive",
     "product",
     "real",
+    "term",
     "total",
     "whole",
 ]

@@ -31,11 +31,14 @@ Attempt = tuple[str, Mapping[str, Any]]
 
 ATTEMPTS: Sequence[Attempt] = (
     ("smt", {"rlimit": 150_000, "mbqi": False, "arith.nl": False}),
-    ("smt", {"rlimit": 600_000, "mbqi": False}),
-    ("smt", {"rlimit": 600_000, "mbqi": False, "arith.solver": 2}),
-    ("default", {"rlimit": 1_500_000}),
+    ("smt", {"rlimit": 300_000, "mbqi": False}),
+    ("qfnra-nlsat", {"rlimit": 300_000}),
+    ("smt", {"rlimit": 300_000, "mbqi": False, "arith.solver": 2}),
+    ("smt", {"rlimit": 300_000}),
 )
-"""Each is limited by a count of steps, so that a verdict never depends on the clock."""
+"""Each is limited by a count of steps, so that a proof does not depend on the machine."""
+BACKSTOP = 10_000
+"""Milliseconds. z3 does not count the length of its numbers, which a hopeless search can double without end."""
 
 SORTS = {WHOLE: "Int", REAL: "Real", TRUTH: "Bool"}
 OPERATORS = {op: op for op in ("+", "-", "*", "/", "<", "<=", ">", ">=", "=", "and", "or", "not", "abs")} | {
@@ -89,7 +92,7 @@ class Problem:
 
         tactic, settings = attempt
         solver = z3.Tactic(tactic, z3.Context()).solver()
-        solver.set(**settings)
+        solver.set(**settings, timeout=BACKSTOP)
         solver.from_string("\n".join(self.lines))
         answer = str(solver.check())
         if answer == "unknown" and "keyboard" in solver.reason_unknown():
