@@ -4,11 +4,12 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
-from symdbm.checking import Result, decide
+from symdbm.checking import Result
 from symdbm.constructions.codes import prefix_length
 from symdbm.constructions.designs import certificate
 from symdbm.constructions.schedules import afford_cube
 from symdbm.cube.states import Cube
+from symdbm.deciding import decide
 from symdbm.errors import InputError
 from symdbm.work import spread
 

@@ -92,7 +92,7 @@ def test_an_edited_direction_fails_unless_it_still_realises_targets(n):
 
 
 def test_each_margin_has_a_near_miss(monkeypatch):
-    monkeypatch.setattr(flatness, "_inverse_norm", lambda A: 3)
+    monkeypatch.setattr(flatness, "inverse_norm", lambda A: 3)
     # The spread is 1, so δ = 3: a lead must pass 2·2·3, and a gap 2·3·3.
     assert flat_rule(rbm([[0, -13], [1, 0]]), [0, 1])
     with pytest.raises(Rejected, match="unit 0, state 0: it is too near a tie"):
@@ -122,7 +122,7 @@ def test_the_bound_on_the_inverse_is_true():
     rng, seen = np.random.default_rng(0), set()
     for _ in range(300):
         A = rng.integers(2, size=(6, 6))
-        norm = flatness._inverse_norm(A.astype(float))
+        norm = flatness.inverse_norm(A.astype(float))
         seen.add(norm is None)
         assert (norm is None) == (fmpz_mat(A.tolist()).rank() < 6)
         if norm:

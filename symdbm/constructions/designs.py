@@ -8,7 +8,7 @@ from typing import Any
 from symdbm.claims.universal import Universal
 from symdbm.constructions.covers import least_cover
 from symdbm.constructions.deep import dbm, dbn
-from symdbm.constructions.flat import flat_rbm, flat_units
+from symdbm.constructions.flat.recipes import flat_rbm, flat_units
 from symdbm.constructions.flat.weights import FlatRBM, split
 from symdbm.constructions.rbm import hamming, pairs
 from symdbm.constructions.scales import Direction, Logs, Scale

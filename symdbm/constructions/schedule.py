@@ -5,11 +5,12 @@ DBNs, DBMs and their certificates are all made from one.
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from symdbm.constructions.covers import on_a_line, ordered
+from symdbm.constructions.flat.weights import FlatRBM
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.work import track
@@ -52,16 +53,36 @@ class Move(NamedTuple):
 class Schedule:
     """`top` holds the disjoint blocks that the top RBM reaches, each a pair (part of a line) or one state.
 
-    `layers` run downwards from there, each with at most one move for a unit.
+    `layers` run downwards from there, each with at most one move for a unit. With a `flat` RBM for the
+    top, the blocks are any number of its states.
     """
 
     cube: Cube
     top: tuple[tuple[int, ...], ...]
     layers: tuple[tuple[Move, ...], ...]
+    flat: FlatRBM | None = None
 
     @property
     def depth(self) -> int:
         return len(self.layers) + 1
+
+
+def rotated(states: Any, places: int, n: int) -> Any:
+    """A state of n binary units, or an array of them, rotated to the left."""
+    return (states << places | states >> n - places) & (1 << n) - 1
+
+
+def rotations(cube: Cube, move: Move) -> tuple[Move, ...]:
+    """A move of the last unit, rotated to each unit. The first to reach a state keeps it."""
+    n, moves, fresh = cube.n, [], set[int]()
+    for unit, i in enumerate(reversed(range(n))):
+        sources = [rotated(source, i, n) for source, _ in move.shares]
+        shares = tuple((source, source ^ 1 << i) for source in sources)
+        kept = tuple(share for share in shares if share[1] not in fresh)
+        fresh.update(new for _, new in kept)
+        if kept:
+            moves.append(Move(unit, rotated(move.centre, i, n), shares).cut(kept, move.shift))
+    return tuple(moves)
 
 
 def top_blocks(cube: Cube) -> int:
@@ -73,7 +94,10 @@ def reached(schedule: Schedule) -> set[int]:
     """The states that a schedule ends with. An `InputError` names the first rule that it breaks."""
     cube = schedule.cube
     states = set(ordered(cube, (state for block in schedule.top for state in block)))
-    if not 0 < len(schedule.top) <= top_blocks(cube):
+    if schedule.flat:
+        if not states.issubset(schedule.flat.states):
+            raise InputError("the top has a state outside its flat set")
+    elif not 0 < len(schedule.top) <= top_blocks(cube):
         raise InputError(f"the top has {len(schedule.top)} blocks; it may have 1 to {top_blocks(cube)}")
     if len(states) < sum(map(len, schedule.top)) or not all(on_a_line(cube, block) for block in schedule.top):
         raise InputError("the top's blocks must be disjoint, each on one line")
@@ -96,8 +120,10 @@ def _fault(cube: Cube, move: Move, states: set[int], shifted: set[int]) -> str |
     """What is wrong with one move of a layer that starts from `states` and shifts these centres."""
     if not (0 <= move.unit < cube.n and 0 <= move.centre < cube.size and move.shares):
         return "a move needs a share, and a unit and a centre in the cube"
-    if cube.q > 2 if move.is_star else move.shift:
-        return "the centre must be a source, except in a hollow star of binary units, which alone may shift"
+    if move.is_star and cube.q > 2:
+        return "the centre must be a source, unless the units are binary"
+    if move.shift and not move.is_star:
+        return "a hollow star alone may shift"
     for source, new in move.carried(cube):
         if source not in states or new not in cube.others(source, move.unit):
             return "a source must be reached already, and differ from its new state at this unit alone"
@@ -110,7 +136,9 @@ def _fault(cube: Cube, move: Move, states: set[int], shifted: set[int]) -> str |
         return None if on_a_line(cube, sources) else "the sources must lie on one line"
     if any((source ^ move.centre).bit_count() != 1 for source in sources):
         return "a star's sources must be next to its centre"
-    return "a star's centre must be empty, or shift" if move.centre in states and not move.shift else None
+    if move.centre in states and not move.shift:
+        return "a star's centre must be empty, or shift"
+    return None
 
 
 def pruned(schedule: Schedule, support: Iterable[int]) -> Schedule:
@@ -141,7 +169,7 @@ def pruned(schedule: Schedule, support: Iterable[int]) -> Schedule:
     packer = _Packer(cube, top)
     for moves in layers:
         packer.add(moves)
-    return Schedule(cube, top, tuple(tuple(sorted(layer)) for layer in packer.layers))
+    return replace(schedule, top=top, layers=tuple(tuple(sorted(layer)) for layer in packer.layers))
 
 
 def _needed(schedule: Schedule, support: list[int], forced: set[Share]) -> tuple[set[int], list[set[Share]]]:

@@ -63,11 +63,22 @@ def bounded_product(p: Proof) -> None:
     p.by()
 
 
-@lemma(forall(a, b, epsilon, exists(delta, forall(x, y, implies(abs(x - a) < delta, abs(y - b) < delta, abs(x * y - a * b) < epsilon)))))
+@lemma(
+    forall(
+        a,
+        b,
+        epsilon,
+        exists(
+            delta, forall(x, y, implies(abs(x - a) < delta, abs(y - b) < delta, abs(x * y - a * b) < epsilon))
+        ),
+    )
+)
 def product_is_continuous(p: Proof) -> None:
     small = p.obtain(_small(abs(a) + abs(b) + 1, epsilon))
     p.take(small)
-    with p.proving(forall(x, y, implies(abs(x - a) < small, abs(y - b) < small, abs(x * y - a * b) < epsilon))) as q:
+    with p.proving(
+        forall(x, y, implies(abs(x - a) < small, abs(y - b) < small, abs(x * y - a * b) < epsilon))
+    ) as q:
         q.apply(bounded_product(x - a, y, small, abs(b) + 1))
         q.apply(bounded_product(a, y - b, abs(a), small))
 
@@ -86,7 +97,16 @@ def limit_of_product(p: Proof) -> None:
     p.apply(close(f(t), g(t)))
 
 
-@lemma(forall(a, x, epsilon, implies(a != 0, abs(x - a) < abs(a) / 2, abs(x - a) < epsilon * a * a / 2, abs(1 / x - 1 / a) < epsilon)))
+@lemma(
+    forall(
+        a,
+        x,
+        epsilon,
+        implies(
+            a != 0, abs(x - a) < abs(a) / 2, abs(x - a) < epsilon * a * a / 2, abs(1 / x - 1 / a) < epsilon
+        ),
+    )
+)
 def reciprocal_is_continuous(p: Proof) -> None:
     p.by()
 
@@ -98,7 +118,11 @@ def limit_of_reciprocal(p: Proof) -> None:
     p.apply(reciprocal_is_continuous(a, f(t), epsilon))
 
 
-@lemma(forall(f, g, a, b, implies(converges(f, a), converges(g, b), b != 0, converges(lambda t: f(t) / g(t), a / b))))
+@lemma(
+    forall(
+        f, g, a, b, implies(converges(f, a), converges(g, b), b != 0, converges(lambda t: f(t) / g(t), a / b))
+    )
+)
 def limit_of_quotient(p: Proof) -> None:
     p.apply(limit_of_reciprocal(g, b))
     p.apply(limit_of_product(f, lambda t: 1 / g(t), a, 1 / b))
@@ -124,12 +148,31 @@ def exponential_decay(p: Proof) -> None:
     p.have(exp(rate * t - a) * exp(a - rate * t) == 1, exp_of_sum(rate * t - a, a - rate * t), exp_of_zero)
 
 
-@lemma(forall(n, F, v, implies(forall(i, converges(lambda t: F(t, i), v(i))), converges(lambda t: total(n, F(t)), total(n, v)))))
+@lemma(
+    forall(
+        n,
+        F,
+        v,
+        implies(
+            forall(i, converges(lambda t: F(t, i), v(i))), converges(lambda t: total(n, F(t)), total(n, v))
+        ),
+    )
+)
 def limit_of_total(p: Proof) -> None:
     _folded(p, total, limit_of_sum, lambda x, y: x + y)
 
 
-@lemma(forall(n, F, v, implies(forall(i, converges(lambda t: F(t, i), v(i))), converges(lambda t: product(n, F(t)), product(n, v)))))
+@lemma(
+    forall(
+        n,
+        F,
+        v,
+        implies(
+            forall(i, converges(lambda t: F(t, i), v(i))),
+            converges(lambda t: product(n, F(t)), product(n, v)),
+        ),
+    )
+)
 def limit_of_products(p: Proof) -> None:
     _folded(p, product, limit_of_product, lambda x, y: x * y)
 
@@ -144,7 +187,18 @@ def _folded(p: Proof, fold: Definition, step: Fact, operation: Callable[[Term, T
         restate(q, both, *goal.args, fold)
 
 
-@lemma(forall(n, F, v, epsilon, implies(forall(i, converges(lambda t: F(t, i), v(i))), exists(s, forall(t, i, implies(t >= s, abs(F(t, i) - v(i)) < epsilon))))))
+@lemma(
+    forall(
+        n,
+        F,
+        v,
+        epsilon,
+        implies(
+            forall(i, converges(lambda t: F(t, i), v(i))),
+            exists(s, forall(t, i, implies(t >= s, abs(F(t, i) - v(i)) < epsilon))),
+        ),
+    )
+)
 def uniform_limit(p: Proof) -> None:
     """Finitely many limits are approached together."""
     earlier, goal = p.induct(n), p.goal

@@ -1,7 +1,21 @@
 """exp, log and the sigmoid, from the three axioms."""
 
 from symdbm.lemmas.tactics import Proof, lemma
-from symdbm.logic import REAL, WHOLE, define, exp, forall, function, implies, log, positive, product, real, total, whole
+from symdbm.logic import (
+    REAL,
+    WHOLE,
+    define,
+    exp,
+    forall,
+    function,
+    implies,
+    log,
+    positive,
+    product,
+    real,
+    total,
+    whole,
+)
 from symdbm.logic import functions
 from symdbm.lemmas.facts import Fact
 

@@ -92,7 +92,9 @@ def flipped_twice(p: Proof) -> None:
 @lemma(forall(n, a, i, bit(a + 2**n, i) == (bit(a, i) | (i == n))))
 def top_bit(p: Proof) -> None:
     earlier = p.induct(n)
-    p.have(implies(n >= 1, ((a + 2**n) // 2 == a // 2 + 2 ** (n - 1)) & ((a + 2**n) % 2 == a % 2)), whole_power)
+    p.have(
+        implies(n >= 1, ((a + 2**n) // 2 == a // 2 + 2 ** (n - 1)) & ((a + 2**n) % 2 == a % 2)), whole_power
+    )
     p.use(Fact(bit.equation)(a, i), Fact(bit.equation)(a + 2**n, i), bits_of_zero(i - 1))
     p.by(earlier(a=a // 2, i=i - 1), whole_power)
 

@@ -7,7 +7,6 @@ from collections.abc import Collection
 
 import numpy as np
 
-from symdbm.cube.halfspaces import Affine
 from symdbm.cube.states import Array, Cube, integers, magnitude
 from symdbm.errors import InputError, LimitError, Rejected
 from symdbm.model.layers import Exact
@@ -53,7 +52,7 @@ def _check(layer: int, cube: Cube, θ: Array, S: list[int]) -> None:
         raise Rejected(layer, None, cube.text(S[θ.size]), "the flat set has more states than parameters")
 
     g, logits = landscape(cube, θ, S)
-    norm = _inverse_norm(statistics(cube, S, logits))
+    norm = inverse_norm(statistics(cube, S, logits))
     if norm is None:
         raise Rejected(layer, None, cube.text(S[-1]), "the flat set's rows are not shown to be independent")
     level = int(g[S].min())
@@ -80,14 +79,21 @@ def top_matrix(network: Exact) -> Array:
 def landscape(cube: Cube, θ: Array, S: list[int]) -> tuple[Array, Array]:
     """g at every state, and the hidden logits on S as [state, unit, value]."""
     (θ,), rows = integers(2 * θ.size, θ), cube.q - 1
-    g = Affine.of(cube, θ[1:, :1].T, θ[0, :1]).everywhere()[0].astype(θ.dtype)
+    g = _everywhere(cube, θ[:, :1])[:, 0]
     logits = np.zeros((len(S), (θ.shape[1] - 1) // rows, cube.q), dtype=θ.dtype)
     for unit in range(logits.shape[1]):
-        own = θ[:, 1 + unit * rows : 1 + (unit + 1) * rows]
-        activations = Affine.of(cube, own[1:].T, own[0]).everywhere()
-        g += np.maximum(activations.max(axis=0), 0)
-        logits[:, unit, 1:] = activations[:, S].T
+        activations = _everywhere(cube, θ[:, 1 + unit * rows : 1 + (unit + 1) * rows])
+        g += activations.max(axis=1, initial=0)
+        logits[:, unit, 1:] = activations[S]
     return g, logits
+
+
+def _everywhere(cube: Cube, columns: Array) -> Array:
+    """(1, v)·columns for every state v in order, one to a row."""
+    values = columns[:1]
+    for unit in cube.by_value(columns[1:]):
+        values = (values[:, None] + unit).reshape(-1, columns.shape[1])
+    return values
 
 
 def statistics(cube: Cube, S: list[int], logits: Array) -> Array:
@@ -99,7 +105,7 @@ def statistics(cube: Cube, S: list[int], logits: Array) -> Array:
     return (visible[:, :, None] * hidden[:, None, :]).reshape(len(S), -1)
 
 
-def _inverse_norm(A: Array) -> int | None:
+def inverse_norm(A: Array) -> int | None:
     """A bound on the absolute row sums of some right inverse of A, or None if none is shown to exist.
 
     Whatever is proposed, R holds integers so small that no sum in A·R passes 2⁵³, so float64 is exact.

@@ -78,7 +78,7 @@ def _maximisers(direction: Exact, is_owner: Array) -> tuple[set[int], list[tuple
     hidden = Affine.of(cube, direction.W[-1].T, direction.b[-1])
     bias = Affine.linear(cube, direction.b[-2])
     floor = np.zeros(len(is_owner), dtype=int)
-    if hidden.estimate(floor) > MAX_POINTS:
+    if (int((hidden.at(cube.sample(8)) >= 0).sum()) - 3) * cube.size > 8 * MAX_POINTS:  # by a few states
         raise LimitError(f"the top layer's units are active at more than the limit of {MAX_POINTS:,} states")
 
     # g ≥ b·v everywhere, with equality where no row is listed.

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from symdbm.constructions.scales import Decimals, Logs, Scale
+from symdbm.constructions.scales import Decimals, Direction, Logs, Scale
 from symdbm.cube.states import Array, Cube, magnitude
 from symdbm.errors import InputError
 from symdbm.plans.inverse import right_inverse
-from symdbm.verify.flatness import doubled, landscape, statistics
+from symdbm.verify.flatness import doubled, inverse_norm, landscape, statistics
 
 GUARD = 128
 """Bits kept below the weights' last place until the end, since the inverse magnifies every rounding."""
@@ -26,6 +26,19 @@ class FlatRBM:
     θ: Array
     states: Sequence[int]
     half: "FlatRBM | None" = None
+
+    @classmethod
+    def near(cls, floats: Array, states: Sequence[int]) -> "FlatRBM | None":
+        """From nearly flat floats, integers long enough for the flat rule; None if it cannot hold."""
+        rough = cls(_exact(np.rint(floats / np.abs(floats).max() * 2**52)), states)
+        norm = inverse_norm(rough._system[0])
+        if norm is None or np.abs(rough._landscape[1][:, :, 1]).min(initial=2**52) < 2**20:
+            return None
+        # Rounding spreads g by less than the number of parameters.
+        margin = 4 * norm * floats.size**2
+        θ = rough._solved(np.zeros(len(states), dtype=object), margin, -margin)
+        θ[0, 0] = 0
+        return cls(θ, states)
 
     @property
     def cube(self) -> Cube:
@@ -44,6 +57,8 @@ class FlatRBM:
 
         In a DBM, `gain` is what the layers below may add to a change of one unit.
         """
+        if isinstance(scale, Direction):
+            return split(self.θ)
         if not isinstance(scale, Decimals):
             raise InputError("the method flat gives numbers only, and no family in t; choose another method")
         wanted = np.array([logs.get(state, scale.zero) for state in self.states], dtype=object)

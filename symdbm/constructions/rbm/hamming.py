@@ -60,7 +60,7 @@ def hamming_rbm(cube: Cube, logs: Logs, scale: Scale) -> Any:
     rest = 2 ** (cube.n - m)
 
     # A helper that ties doubles the state's weight, which its owner takes back.
-    ties = (Affine.of(Cube(m), W.T, c).everywhere() == 0).sum(axis=0).tolist()
+    ties = (Affine.of(Cube(m), W.T, c).at(np.arange(2**m)) == 0).sum(axis=1).tolist()
     undo = [scale.t + scale.log(Fraction(2 ** (max(ties) - count))) for count in range(max(ties) + 1)]
     lift = [logs.get(x, scale.zero) + undo[ties[x // rest]] for x in range(cube.size)]
 

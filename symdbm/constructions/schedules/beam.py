@@ -3,15 +3,15 @@
 Every choice rests on integers, correctly rounded operations and stable sorts, so it is the same everywhere.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import count
 from operator import iadd
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from symdbm.constructions.schedule import Move, Schedule
+from symdbm.constructions.schedule import Move, Schedule, rotated, rotations
 from symdbm.cube.states import Array, Cube
 from symdbm.work import track
 
@@ -30,39 +30,22 @@ class _Steps(NamedTuple):
 
 
 def cyclic_schedule(cube: Cube) -> Schedule:
-    """A universal schedule of stars for n ≥ 7, in which each layer is one move turned to every unit."""
-    n, orbits = cube.n, _Orbits(cube.n)
-    width = 192 if n <= 10 else 512 if n <= 12 else 2 ** max(18 - n, 0)
+    """A universal schedule of stars for n ≥ 7, in which each layer is one move rotated to every unit."""
+    n, orbits, width = cube.n, Orbits(cube.n), beam_width(cube.n)
     starts = np.flatnonzero(orbits.long[orbits.of] & orbits.long[orbits.flipped])[::2]
-    starts = starts[:: max(1, len(starts) // width)][:width]
-    have, members = np.zeros((len(orbits.long), len(starts)), dtype=bool), np.arange(len(starts))
-    have[0] = have[orbits.of[starts], members] = have[orbits.flipped[starts], members] = True
-    member, layers = 0, []
-    for steps in reversed(list(track(orbits.beam(have, width), "Searching for a schedule"))):
-        member, centre, pair, shift, arms = (column[..., member].tolist() for column in steps)
-        layers.append(_rotations(n, centre, [centre] * pair + list(filter(None, arms)), shift))
-    start = int(starts[member])
-    top = ((0,), *((_turn(start, i, n), _turn(start + 1, i, n)) for i in range(n)))
-    return Schedule(cube, top, tuple(reversed(layers)))
+    starts = starts[:: max(1, len(starts) // width)][:width].tolist()
+    chosen, moves = orbits.search([[0, start, start + 1] for start in starts], width)
+    pairs = ((rotated(starts[chosen], i, n), rotated(starts[chosen] + 1, i, n)) for i in range(n))
+    return Schedule(cube, ((0,), *pairs), tuple(rotations(cube, move) for move in moves))
 
 
-def _turn(states: Any, places: int, n: int) -> Any:
-    return (states << places | states >> n - places) & (1 << n) - 1
+def beam_width(n: int) -> int:
+    if n <= 10:
+        return 192
+    return 512 if n <= 12 else 2 ** max(18 - n, 0)
 
 
-def _rotations(n: int, centre: int, sources: list[int], shift: bool) -> tuple[Move, ...]:
-    """A move of the last unit, turned to each unit. A state that several would reach is left to the first."""
-    moves, fresh = [], set[int]()
-    for unit, i in enumerate(reversed(range(n))):
-        shares = tuple((_turn(source, i, n), _turn(source ^ 1, i, n)) for source in sources)
-        kept = tuple(share for share in shares if share[1] not in fresh)
-        fresh.update(new for _, new in kept)
-        if kept:
-            moves.append(Move(unit, _turn(centre, i, n), shares).cut(kept, shift))
-    return tuple(moves)
-
-
-class _Orbits:
+class Orbits:
     """The cube up to rotation. A set of orbits is a column of booleans, and a beam is many such columns.
 
     Only a `long` orbit, one of n states, can be a source for all units at once. State 0, whose orbit has the
@@ -71,8 +54,8 @@ class _Orbits:
 
     def __init__(self, n: int) -> None:
         self.n, states, bits = n, np.arange(2**n), 1 << np.arange(n)[:, None]
-        least = reduce(np.minimum, (_turn(states, i, n) for i in range(n)))
-        first, self.of, sizes = np.unique(least, return_inverse=True, return_counts=True)
+        least = reduce(np.minimum, (rotated(states, i, n) for i in range(n)))
+        self.first, self.of, sizes = np.unique(least, return_inverse=True, return_counts=True)
         self.long, self.flipped = sizes == n, self.of[states ^ 1]
         # The sources of the last unit's star at each centre: no two in one orbit, or with new states in one.
         self.arms = states ^ bits[1:]
@@ -81,12 +64,24 @@ class _Orbits:
             repeats = (self.arms[:j] > 0) & ((olds[:j] == olds[j]) | (news[:j] == news[j]))
             arm *= self.long[olds[j]] & ~repeats.any(axis=0)
         # Short orbits, and states far from the middle weight, have few stars to be reached by.
-        rim = abs(2 * np.bitwise_count(first).astype(int) - n)
-        self.surcharge = (30 * ~self.long + 2 * rim).astype(np.int16)[:, None]
-        self.adjacent = np.sort(self.of[first ^ bits], axis=0)
+        off_centre = abs(2 * np.bitwise_count(self.first).astype(int) - n)
+        self.surcharge = (30 * ~self.long + 2 * off_centre).astype(np.int16)[:, None]
+        self.adjacent = np.sort(self.of[self.first ^ bits], axis=0)
         self.adjacent[1:][self.adjacent[1:] == self.adjacent[:-1]] = 0
 
-    def beam(self, have: Array, width: int) -> Iterator[_Steps]:
+    def search(self, tops: Sequence[Sequence[int]], width: int) -> tuple[int, list[Move]]:
+        """Which top to take, and the last unit's move in each layer. A top is whole orbits, with state 0."""
+        have = np.zeros((len(self.long), len(tops)), dtype=bool)
+        for member, states in enumerate(tops):
+            have[self.of[states], member] = True
+        member, moves = 0, []
+        for steps in reversed(list(track(self._beam(have, width), "Searching for a schedule"))):
+            member, centre, pair, shift, arms = (column[..., member].tolist() for column in steps)
+            sources = [centre, *filter(None, arms)] if pair else filter(None, arms)
+            moves.append(Move(self.n - 1, centre, tuple((source, source ^ 1) for source in sources), shift))
+        return member, moves[::-1]
+
+    def _beam(self, have: Array, width: int) -> Iterator[_Steps]:
         """Layer by layer, the moves that lead to the `width` cheapest sets, until the first is the cube."""
         prices, costs = self._prices(have)
         everywhere = centres = np.arange(2**self.n)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from symdbm.constructions.codes import GraySequence, hamming_code
+from symdbm.constructions.covers import subgraph
 from symdbm.constructions.schedule import Move, Schedule
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
@@ -56,13 +57,12 @@ def _split(n: int, k: int | None) -> tuple[int, int, int]:
 
 def _fill_words(cube: Cube, code: list[int], m: int, top: tuple[int, int]) -> Iterator[Layer]:
     """Every other word with the tail zero, one in each layer."""
-    queue, seen = list(top), {*top, *code}
-    for state in queue:
-        for unit in range(m):
-            if (new := state ^ cube.places[unit]) not in seen:
-                seen.add(new)
-                queue.append(new)
-                yield (Move(unit, state, ((state, new),)),)
+    import networkx as nx
+
+    words = subgraph(cube, set(range(0, cube.size, cube.places[m - 1])).difference(code))
+    for state, new in nx.bfs_edges(words, top[0]):
+        if new not in top:
+            yield (Move(cube.differs(state, new), state, ((state, new),)),)
 
 
 def _copy_stars(cube: Cube, code: list[int], m: int) -> Iterator[Layer]:

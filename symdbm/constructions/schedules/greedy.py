@@ -26,7 +26,7 @@ def greedy_schedule(cube: Cube, support: list[int], stars: bool) -> Schedule:
     found: list[Schedule] = []
     for seed in count():
         top, heights = spanning_forest(cube, support, top_blocks(cube), Random(seed))
-        layers = track(_Growth(cube, top, heights, stars).layers(), "Searching for a schedule")
+        layers = track(Growth(cube, top, heights, stars).layers(), "Searching for a schedule")
         schedule = Schedule(cube, top, tuple(layers))
         found.append(schedule if len(heights) == len(support) else pruned(schedule, support))
         if found[-1].depth <= floor or (seed + 2) * len(heights) * cube.n * largest**2 > EFFORT:
@@ -35,10 +35,11 @@ def greedy_schedule(cube: Cube, support: list[int], stars: bool) -> Schedule:
 
 
 def _largest_move(cube: Cube, stars: bool) -> int:
-    return max(cube.q * (cube.q - 1), stars * (cube.n - 1))
+    line = cube.q * (cube.q - 1)
+    return max(line, cube.n - 1) if stars else line
 
 
-class _Growth:
+class Growth:
     """The reached set as it grows through the states of `heights`: the highest first, then the oldest."""
 
     def __init__(self, cube: Cube, top: tuple[Block, ...], heights: dict[int, int], stars: bool) -> None:
@@ -51,7 +52,7 @@ class _Growth:
         self.two_steps = [a | b for a, b in combinations(cube.places, 2)] if stars else []
         self.largest = _largest_move(cube, stars)
         # How many neighbours of an open state are gone: with many, it is in danger of being left alone.
-        self.hemmed = Counter(other for state in self.fresh for other in self._neighbours(state))
+        self.lost_neighbours = Counter(other for state in self.fresh for other in self._neighbours(state))
 
     def layers(self) -> Iterator[tuple[Move, ...]]:
         for clock in count():
@@ -97,7 +98,7 @@ class _Growth:
                     ]
                     if len(shares) < score[0]:
                         continue
-                    if (merit := (len(shares), sum(self.hemmed[new] for _, new in shares))) > score:
+                    if (merit := (len(shares), sum(self.lost_neighbours[new] for _, new in shares))) > score:
                         best, score = Move(unit, centre, tuple(shares)), merit
             elif news:
                 heapq.heappush(queue, (height, -len(news), *rest, source))
@@ -107,7 +108,7 @@ class _Growth:
             self.idle.discard(source)
             self.open.remove(new)
             self.fresh.append(new)
-            self.hemmed.update(self.open.intersection(self._neighbours(new)))
+            self.lost_neighbours.update(self.open.intersection(self._neighbours(new)))
         return best if best.shares else None
 
     def _options(self, source: int, unit: int) -> Iterator[tuple[int, list[int]]]:
