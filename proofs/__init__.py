@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from symdbm.errors import InputError
-from symdbm.steps.results import Outcome, made
+from symdbm.steps.outcomes import Outcome
+from symdbm.steps.results import recording
 from symdbm.steps.statements import Statement, script, shipped
 from symdbm.work import spread
 
@@ -44,11 +45,10 @@ def _resolved(name: Name) -> str | Path:
 def _run(job: str | Path, digits: int, large: bool) -> list[Outcome]:
     if isinstance(job, str):
         return [script(job)(digits, large)]
-    seen: list[object] = []
-    token, search = made.set(seen), sys.path[:]
+    search = sys.path[:]
     sys.path.insert(0, str(job.parent))  # as `python script.py` does
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), recording() as seen:
             runpy.run_path(str(job), run_name="script")
             own = [
                 x for x in seen if isinstance(x, Statement) and x.function.__code__.co_filename == str(job)
@@ -57,7 +57,6 @@ def _run(job: str | Path, digits: int, large: bool) -> list[Outcome]:
     except (Exception, SystemExit) as error:
         raise InputError(_located(job, error)) from None
     finally:
-        made.reset(token)
         sys.path[:] = search
     if not outcomes:
         raise InputError(

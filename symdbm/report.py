@@ -14,7 +14,9 @@ import networkx as nx
 from latex2mathml.converter import convert_to_element
 
 from symdbm.errors import Verdict
-from symdbm.steps.results import Outcome, Step, distinct
+from symdbm.steps.outcomes import Outcome
+from symdbm.steps.results import Step
+from symdbm.steps.scopes import distinct
 
 TAGS = re.compile(
     r"m(i|n|o|text|space|row|frac|sqrt|root|style|padded|phantom|sub|sup|subsup|under|over|underover|table|tr|td)"

@@ -11,7 +11,7 @@ LEVELS = [
     "cube",
     "model",
     "verify claims plans",
-    "network checking",
+    "network checking deciding",
     "logic",
     "symbolic lemmas",
     "constructions",

@@ -12,8 +12,8 @@ from sympy import Rational
 from symdbm import InputError, LimitError
 from symdbm.constructions.codes import gray_sequences
 from symdbm.proofs import ids
-from symdbm.proofs.ma_lemma_5 import sharing
-from symdbm.proofs.ma_pair_unit import COUNTS
+from symdbm.proofs.montufar_ay.ma_lemma_5 import sharing
+from symdbm.proofs.montufar_ay.ma_pair_unit import COUNTS
 from symdbm.steps import cases, family, reaches, subsets, supports
 from symdbm.steps.statements import script
 

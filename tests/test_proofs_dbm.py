@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sympy import Rational
 
-from symdbm.proofs import m_proposition_10, m_theorem_1, m_theorem_4
+from symdbm.proofs.montufar import m_proposition_10, m_theorem_1, m_theorem_4
 from symdbm.steps import family
 from symdbm.steps.statements import script
 

@@ -255,11 +255,11 @@ def test_cases_count_as_all_only_if_they_are():
         == "all cases at n = 1 to 3"
     )
     assert scope(n=[3], S=lambda n: subsets(["000", "111"])) == "these instances"
-    assert scope(n=[3], seed=range(9)) == "these instances"
+    assert scope(n=[3], seed=range(9)) == "all cases at n = 3, seed = 0 to 8"
     assert scope() == "these instances"
     direction = universal("dbm", 3).network
     assert cases("", lambda n: reaches("", direction), n=[3]).scope == "all targets at n = 3"
-    assert cases("", lambda n: reaches("", direction), n=[3, 4]).scope == "these instances"
+    assert cases("", lambda n: reaches("", direction), n=[3, 4]).scope == "all targets at n = 3"
     assert cases("", lambda S: reaches("", direction, S), S=[["000"]]).scope == "these instances"
     both = cases("", lambda n: within("", direction, [1] * 8, 9) and reaches("", direction), n=[3])
     assert both and both.scope == "these instances"
@@ -306,8 +306,8 @@ def test_verdict_and_scope_come_from_the_steps():
     for steps, verdict, scope in [
         ((), "undecided", "no checked step"),
         ((fact, illustration(small)), "undecided", "no checked step"),
-        ((reader("plainly"),), "undecided", "no checked step"),
-        ((good, reader("plainly")), "proved", "all sizes"),
+        ((reader("plainly"),), "incomplete", "no checked step"),
+        ((good, reader("plainly")), "incomplete", "all sizes"),
         ((small, part("the count", good)), "proved", "the count for all sizes; these instances"),
         ((good, fact), "proved", "all sizes"),
         ((good, identity("", x, x)), "proved", "all parameters"),
@@ -395,7 +395,7 @@ def test_the_runner(tmp_path, capsys):
         (HEAD + "    yield (\n", "line 4: SyntaxError"),
         (HEAD + "    yield identity('', 0.5, 1)\n", "line 4: .*float"),
         ("raise SystemExit(0)\n", "line 1: SystemExit"),
-        ("from symdbm.proofs.m_proposition_7 import proof\n", "no statement"),
+        ("from symdbm.proofs.montufar.m_proposition_7 import proof\n", "no statement"),
     ],
 )
 def test_a_bad_script_is_bad_input(tmp_path, text, message):

@@ -6,7 +6,6 @@ import click
 
 from symdbm.cli import options
 from symdbm.cli.output import Exit, Output, table
-from symdbm.errors import Verdict
 from symdbm.files.text import write_atomic
 
 
@@ -19,6 +18,7 @@ from symdbm.files.text import write_atomic
 def prove(names: tuple[str, ...], report: str | None, **choices: Any) -> Output:
     """Run proof scripts: all that are shipped, or the steps of those named."""
     from symdbm.proofs import prove  # with sympy, which no other command should pay for
+    from symdbm.steps.statements import exit_code
 
     options.writable(report, *names)
     outcomes = prove(names, **choices)
@@ -26,13 +26,9 @@ def prove(names: tuple[str, ...], report: str | None, **choices: Any) -> Output:
     if names:
         lines = [f"{outcome}\n" for outcome in outcomes]
     else:
-        rows = [
-            (o.id, o.verdict + " (unexpected)" * (not o.as_expected), o.scope + "; cites" * bool(o.cited))
-            for o in outcomes
-        ]
-        lines = [*table(["statement", "verdict", "scope"], rows), ""]
+        lines = [*table(["statement", "verdict", "scope"], map(_row, outcomes)), ""]
         lines += [f"{outcome}\n" for outcome in surprises]
-        lines += ["A slip is refuted as printed and proved as mended. `symdbm prove ID` shows the steps."]
+        lines += ["`symdbm prove ID` shows a statement's claim, its steps and all that it rests on."]
     lines += [
         f"{len(outcomes) - len(surprises)} of {len(outcomes)} have the verdict that their script expects"
     ]
@@ -41,9 +37,16 @@ def prove(names: tuple[str, ...], report: str | None, **choices: Any) -> Output:
 
         write_atomic(report, html(outcomes).encode(errors="backslashreplace"))
         lines += [f"saved: {report}"]
-    wrong = any(outcome.verdict is not Verdict.UNDECIDED for outcome in surprises)
-    code = Exit.REFUTED if wrong else Exit.UNDECIDED if surprises else Exit.DONE
-    return Output({"statements": [outcome.to_json() for outcome in outcomes]}, lines, code)
+    return Output(
+        {"statements": [outcome.to_json() for outcome in outcomes]}, lines, Exit(exit_code(outcomes))
+    )
+
+
+def _row(outcome: Any) -> tuple[str, str, str]:
+    asides = [outcome.slip, "" if outcome.as_expected else "unexpected"]
+    verdict = f"{outcome.verdict} ({', '.join(filter(None, asides))})" if any(asides) else outcome.verdict
+    counts = {"cited": len(outcome.cited), "unchecked": len(outcome.unchecked)}
+    return outcome.id, verdict, "; ".join([outcome.scope, *(f"{n} {x}" for x, n in counts.items() if n)])
 
 
 COMMANDS = (prove,)

@@ -3,10 +3,29 @@
 from collections.abc import Callable
 from typing import Any
 
-from symdbm.lemmas.exponentials import exp_above_tangent, exp_of_negative, exp_of_sum, exp_of_zero
+from symdbm.lemmas.exponentials import exp_above_tangent, exp_of_sum, exp_of_zero
 from symdbm.lemmas.facts import Fact, unfoldings
 from symdbm.lemmas.tactics import Proof, lemma
-from symdbm.logic import *
+from symdbm.logic import (
+    REAL,
+    WHOLE,
+    Term,
+    converges,
+    exists,
+    exp,
+    forall,
+    function,
+    implies,
+    mapping,
+    maximum,
+    minimum,
+    positive,
+    product,
+    real,
+    term,
+    total,
+    whole,
+)
 from symdbm.logic.terms import Variable
 from symdbm.logic.theorems import Definition
 

@@ -1,5 +1,6 @@
 """exp, log and the sigmoid, from the three axioms."""
 
+from symdbm.lemmas.facts import Fact
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     REAL,
@@ -8,6 +9,7 @@ from symdbm.logic import (
     exp,
     forall,
     function,
+    functions,
     implies,
     log,
     positive,
@@ -16,8 +18,6 @@ from symdbm.logic import (
     total,
     whole,
 )
-from symdbm.logic import functions
-from symdbm.lemmas.facts import Fact
 
 x, y, a, b, n, f = real("x"), real("y"), positive("a"), positive("b"), whole("n"), function("f", WHOLE, REAL)
 

@@ -64,6 +64,8 @@ def for_all(unknowns: Sequence[Variable], theorem: Theorem) -> Theorem:
 def theorem_of(fact: Any) -> Theorem:
     """Of a theorem, a fact, a lemma, or a step that has one."""
     theorem = fact if isinstance(fact, Theorem) else getattr(fact, "theorem", None)
+    if theorem is None and getattr(fact, "checked", False) and not fact.found:
+        raise Undecided(f"it rests on {shown(fact.text)}, which is {fact.found}")
     if not isinstance(theorem, Theorem):
         raise InputError(f"{shown(fact)} is no theorem, so nothing follows from it")
     return theorem

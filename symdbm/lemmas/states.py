@@ -1,12 +1,25 @@
 """The bits of a state, and sums over all states."""
 
 from symdbm.lemmas.exponentials import exp_of_total, exp_of_zero
-from symdbm.lemmas.sums import *
-from symdbm.lemmas.tactics import Proof, lemma
-from symdbm.logic import *
-from symdbm.logic.functions import whole_power
 from symdbm.lemmas.facts import Fact
-from symdbm.logic.machines import SET, VECTOR, bit, distance, dot, flip
+from symdbm.lemmas.sums import equal_products, equal_sums, scaled_sum, split_sum
+from symdbm.lemmas.tactics import Proof, lemma
+from symdbm.logic import (
+    WHOLE,
+    Term,
+    define,
+    exp,
+    forall,
+    function,
+    if_else,
+    implies,
+    mapping,
+    product,
+    total,
+    whole,
+)
+from symdbm.logic.functions import whole_power
+from symdbm.logic.machines import SET, VECTOR, bit, dot, flip
 
 n, i, j, x, y = map(whole, "nijxy")
 a, b, unit = whole("a", below=2**n), whole("b", below=2**n), whole("i", below=n)

@@ -13,6 +13,7 @@ from symdbm.logic.terms import (
     TRUE,
     TRUTH,
     Shape,
+    Sort,
     Term,
     Variable,
     all_of,
@@ -20,6 +21,7 @@ from symdbm.logic.terms import (
     implies,
     mapping,
     opened,
+    parts,
     split,
     term,
     variables,
@@ -45,6 +47,7 @@ class Proof:
         self.formula = self.goal = term(formula, TRUTH)
         self.known: list[Theorem] = list(outer.known) if outer else []
         self.names: dict[Shape, str] = outer.names if outer else {}
+        self.by_name: dict[tuple[str, Sort], Variable] = dict(outer.by_name) if outer else {}
         self.fixed: list[Variable] = []
         self.supposed: list[Term] = []
         self.closers: list[Callable[[Theorem], Theorem]] = []
@@ -83,6 +86,7 @@ class Proof:
         domain, goal = opened(self.goal, x)
         self._assume(domain, goal)
         self.fixed.append(x)
+        self.by_name[x.name, x.sort] = x
         self.closers.append(lambda theorem: theorems.generalised(theorem, x, domain))
 
     def _assume(self, hypothesis: Term, goal: Term) -> None:
@@ -102,7 +106,7 @@ class Proof:
         return Fact(self.known[-1])
 
     def by(self, *by: Any, only: bool = False) -> None:
-        """End the proof. With `only`, it uses nothing that is known but what `by` lists."""
+        """End the proof. With `only`, it uses just what `by` lists and the hypotheses with no quantifier."""
         goals = split("and", self.goal)
         if len(goals) > 1:
             theorem = theorems.consequence(self.goal, [self._shown(goal, by, only) for goal in goals])
@@ -119,10 +123,9 @@ class Proof:
     def _solved(self, by: Sequence[Any], only: bool) -> Theorem:
         if theorem := self._lookup(self.goal):
             return theorem
-        known = self.known
-        if only:
-            known = [fact for fact in known if any(fact.formula.shape is x.shape for x in self.supposed)]
+        known = [fact for fact in self.known if not only or _is_plain_hypothesis(fact)]
         facts = [*known, *(theorem_of(fact) for fact in by if not isinstance(fact, Definition))]
+        facts += filter(None, map(self._at_namesakes, facts[:]))
         for definition in (fact for fact in by if isinstance(fact, Definition)):
             facts += unfoldings(definition, [self.goal, *(fact.formula for fact in facts)])
         facts += evident([self.goal, *(fact.formula for fact in facts)])
@@ -132,6 +135,14 @@ class Proof:
             raise Unproved(
                 self.goal, [x for fact in self.known for x in fact.hypotheses], self.names
             ) from None
+
+    def _at_namesakes(self, fact: Theorem) -> Theorem | None:
+        """The instance at the fixed variables with the names of its own, as a reader would take it."""
+        formula, values = fact.formula, []
+        while formula.op == "forall" and (key := (formula.data.name, formula.data.sort)) in self.by_name:
+            formula = formula.args[1]
+            values.append(self.by_name[key])
+        return theorems.instance(fact, values) if values and formula.op != "forall" else None
 
     def _shown(self, formula: Term, by: Sequence[Any], only: bool = False) -> Theorem:
         if theorem := self._lookup(formula):
@@ -195,7 +206,8 @@ class Proof:
             if domain.shape is not TRUE.shape:
                 self.use(theorems.consequence(domain, [both]))
             theorem = both if both.formula.shape is body.shape else theorems.consequence(body, [both])
-        self.use(theorem)
+        for part in split("and", theorem.formula):
+            self.use(theorem if part is theorem.formula else theorems.consequence(part, [theorem]))
         return values[0] if len(values) == 1 else tuple(values)
 
     def obtain_function(self, fact: Any, *by: Any) -> Term:
@@ -258,6 +270,11 @@ class Proof:
         self.closers.append(close)
         self.use(earlier())
         return earlier
+
+
+def _is_plain_hypothesis(fact: Theorem) -> bool:
+    is_supposed = [x.shape for x in fact.hypotheses] == [fact.formula.shape]
+    return is_supposed and not any(x.op in ("forall", "exists") for x in parts(fact.formula))
 
 
 def _equation(formula: Term) -> Theorem:

@@ -63,6 +63,8 @@ is_supported = define(
     text="{2} is 0 outside ({1}) below {0}",
     latex=r"\mathrm{{supp}}_{{{0}}}({2}) \subseteq ({1})",
 )
+simplex = define("Δ", (N, S, p), is_distribution(N, p) & is_supported(N, S, p))
+"""simplex(N, S) is the model Δ(S) of all distributions on S."""
 normalised = define("normalised", (N, w, x), w(x) / total(N, w))
 passed = define("passed", (N, kernel, s, x), total(N, lambda h: kernel(x, h) * s(h)))
 """The distribution s on N states, passed through the conditional K(x, h) of x given h."""

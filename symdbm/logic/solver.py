@@ -38,7 +38,7 @@ ATTEMPTS: Sequence[Attempt] = (
 )
 """Each is limited by a count of steps, so that a proof does not depend on the machine."""
 BACKSTOP = 10_000
-"""Milliseconds. z3 does not count the length of its numbers, which a hopeless search can double without end."""
+"""Milliseconds. z3 does not count the length of numbers, which a hopeless search can double without end."""
 
 SORTS = {WHOLE: "Int", REAL: "Real", TRUTH: "Bool"}
 OPERATORS = {op: op for op in ("+", "-", "*", "/", "<", "<=", ">", ">=", "=", "and", "or", "not", "abs")} | {
@@ -92,12 +92,9 @@ class Problem:
 
         tactic, settings = attempt
         solver = z3.Tactic(tactic, z3.Context()).solver()
-        solver.set(**settings, timeout=BACKSTOP)
+        solver.set(**settings, timeout=BACKSTOP, ctrl_c=False)
         solver.from_string("\n".join(self.lines))
-        answer = str(solver.check())
-        if answer == "unknown" and "keyboard" in solver.reason_unknown():
-            raise KeyboardInterrupt
-        return answer, solver
+        return str(solver.check()), solver
 
     def _sort(self, sort: Sort) -> str:
         if sort not in self.sorts:

@@ -201,7 +201,11 @@ def _named(sort: Sort) -> str:
 
 
 def _real(whole: Term) -> Term:
-    return Node("constant", REAL, data=whole.data) if whole.op == "constant" else Node("real", REAL, (whole,))
+    if whole.op == "constant":
+        return Node("constant", REAL, data=whole.data)
+    if whole.op == "if":
+        return Node("if", REAL, (whole.args[0], *map(_real, whole.args[1:])))
+    return Node("real", REAL, (whole,))
 
 
 def _function(call: Callable[..., Any], sort: Sort) -> Term:

@@ -2,7 +2,11 @@
 
 from symdbm.constructions.lines import family
 from symdbm.errors import Undecided, Verdict
-from symdbm.steps.finite import cases, pairs, states, subsets, supports, tuples, units
+from symdbm.lemmas.tactics import Lemma, Proof, lemma
+from symdbm.steps.domains import pairs, states, subsets, supports, tuples, units
+from symdbm.steps.finite import cases
+from symdbm.steps.formulas import cite, follows, proved, reader
+from symdbm.steps.outcomes import Outcome
 from symdbm.steps.reach import (
     Stage,
     each_layer,
@@ -16,21 +20,27 @@ from symdbm.steps.reach import (
     within,
 )
 from symdbm.steps.relations import identity, inequality, limit_of, size, tends
-from symdbm.steps.results import Outcome, Step, illustration, part, printed
-from symdbm.steps.statements import Statement, cite, earlier, reader, statement
+from symdbm.steps.results import Step, illustration, part, printed
+from symdbm.steps.statements import Statement, Steps, earlier, statement
 from symdbm.symbolic.family import Family
+
+# These are left out of `__all__`, so that `import *` does not shadow sympy's.
+from symdbm.symbolic.inert import Abs, Max, Min, Mod, ceiling, floor  # noqa: F401
 from symdbm.symbolic.limits import Limit, limit
 from symdbm.symbolic.masses import normalised, unknowns
 from symdbm.verify.kernel import Rejected
 
 __all__ = [
     "Family",
+    "Lemma",
     "Limit",
     "Outcome",
+    "Proof",
     "Rejected",
     "Stage",
     "Statement",
     "Step",
+    "Steps",
     "Undecided",
     "Verdict",
     "cases",
@@ -39,16 +49,19 @@ __all__ = [
     "each_unit",
     "earlier",
     "family",
+    "follows",
     "gathered",
     "identity",
     "illustration",
     "inequality",
+    "lemma",
     "limit",
     "limit_of",
     "normalised",
     "pairs",
     "part",
     "printed",
+    "proved",
     "reach",
     "reaches",
     "reader",

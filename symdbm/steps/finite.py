@@ -1,86 +1,42 @@
 """All cases of a finite set."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import chain, combinations, groupby, permutations, product
-from typing import Any
+import numbers
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from symdbm.cube.states import Cube
-from symdbm.errors import InputError, LimitError, Verdict
+from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.exact import shown
-from symdbm.steps.results import INSTANCES, Level, Scope, Step, distinct, made
-
-SIZE = re.compile(r"[bkmnqL]\d?|shape")
-"""The names of the variables that are sizes."""
-
-
-@dataclass(frozen=True)
-class Every:
-    """A set that is listed in full here, so that it is known to be no sample."""
-
-    listing: Callable[[], Iterable[Any]]
-    complete: bool = True
-    up_to_symmetry: bool = False
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.listing())
+from symdbm.steps.domains import Every, is_complete
+from symdbm.steps.outcomes import Outcome
+from symdbm.steps.results import Step, recording, worst
+from symdbm.steps.scopes import INSTANCES, Region, Row, Scope, distinct
 
 
-def states(n: int, q: int = 2) -> Every:
-    """The state strings of n units."""
-    return Every(lambda: map(Cube(n, q).text, range(q**n)))
+class Case(NamedTuple):
+    values: dict[str, Any]
+    row: Row = ()
+    """The whole numbers that the user listed. They are named in the scope."""
+    sampled: bool = False
+    by_class: int = 0
+    """How many of its variables are listed only up to symmetry."""
 
-
-def units(n: int) -> Every:
-    return Every(lambda: range(n))
-
-
-def pairs(n: int) -> Every:
-    """The pairs of adjacent states of n binary units."""
-    return Every(lambda: ((x, f"{x[:j]}1{x[j + 1 :]}") for x in states(n) for j in range(n) if x[j] == "0"))
-
-
-def supports(n: int) -> Every:
-    """The sets of states of n ≤ 4 binary units: one of each class under permuting and flipping the units."""
-    if n > 4:
-        raise LimitError(f"the supports of {n} units are too many to list; the limit is 4 units")
-
-    def listing() -> Iterator[tuple[str, ...]]:
-        cube = Cube(n)
-        corners = np.arange(cube.size)
-        digits = cube.table(corners)
-        turned = [digits[:, order] @ cube.array(cube.places) for order in permutations(range(n))]
-        images = 1 << np.array([turn ^ flip for turn in turned for flip in corners])
-        seen = np.zeros(2**cube.size, dtype=bool)
-        # Every set is visited, as a mask, and is passed over only if it is an image of one that was listed.
-        for mask in range(1, len(seen)):
-            if not seen[mask]:
-                members = np.flatnonzero(mask >> corners & 1)
-                seen[images[:, members].sum(axis=1)] = True
-                yield tuple(map(cube.text, members.tolist()))
-
-    return Every(listing, up_to_symmetry=True)
-
-
-def subsets(items: Iterable[Any], count: int | None = None) -> Every:
-    """The subsets with `count` members, or else all but the empty one, as tuples."""
-    pool = list(items)
-    counts = range(1, len(pool) + 1) if count is None else [count]
-    return Every(lambda: chain.from_iterable(combinations(pool, r) for r in counts), _complete(items))
-
-
-def tuples(items: Iterable[Any], length: int, repeats: bool = True) -> Every:
-    pool = list(items)
-    return Every(
-        lambda: product(pool, repeat=length) if repeats else permutations(pool, length), _complete(items)
-    )
-
-
-def _complete(items: Any) -> bool:
-    return isinstance(items, Every) and items.complete and not items.up_to_symmetry
+    def chosen(self, name: str, value: Any, domain: Any) -> "Case":
+        if _has_float(value):
+            raise InputError(f"{name} = {shown(value)} has a float, and floats prove nothing")
+        case = self._replace(values=self.values | {name: value})
+        if is_complete(domain):
+            return case
+        if isinstance(domain, Every) and domain.up_to_symmetry:
+            # One symmetry cannot be spent on two variables.
+            return case._replace(by_class=self.by_class + 1, sampled=self.sampled or self.by_class > 0)
+        if isinstance(value, numbers.Integral):
+            return case._replace(row=(*self.row, (name, int(value))))
+        if isinstance(value, tuple) and value and all(isinstance(x, numbers.Integral) for x in value):
+            return case._replace(row=(*self.row, (name, tuple(map(int, value)))))
+        return case._replace(sampled=True)
 
 
 def cases(
@@ -90,157 +46,131 @@ def cases(
 
     A domain is a collection, or a function of the variables before it. `check` returns a bool or a step.
     """
-    sizes: dict[tuple[tuple[str, Any], ...], None] = {}
-    inner: dict[tuple[Any, ...], Step] = {}
-    complete, count, skipped, failure = True, 0, 0, None
-    by_class: set[str] = set()
     # An iterator would be used up by the first value of the variable before it.
-    domains = {name: list(d) if isinstance(d, Iterator) else d for name, d in domains.items()}
-
-    def choices(chosen: dict[str, Any], names: list[str]) -> Iterator[dict[str, Any]]:
-        nonlocal complete
-        if not names:
-            yield chosen
-            return
-        name, domain = names[0], domains[names[0]]
-        values = domain(*chosen.values()) if callable(domain) else domain
-        for value in values:
-            if _has_float(value):
-                raise InputError(f"{name} = {shown(value)} has a float, and floats prove nothing")
-            if isinstance(values, Every) and values.up_to_symmetry:
-                by_class.add(name)
-            # One symmetry cannot be spent on two variables.
-            complete &= _complete(values) or _is_size(name, value) or by_class == {name}
-            yield from choices(chosen | {name: value}, names[1:])
-
-    seen: list[Step] = []
-    token = made.set(seen)
-    try:
-        for case in choices({}, list(domains)):
-            seen.clear()
+    listed = [(name, list(x) if isinstance(x, Iterator) else x) for name, x in domains.items()]
+    checks: list[tuple[str, Verdict, str]] = []
+    covered: dict[tuple[Row, tuple[Region, ...]], None] = {}
+    grounds: dict[tuple[Any, ...], Step] = {}
+    left_out: set[Row] = set()
+    count, skipped, sampled = 0, 0, not domains
+    with recording() as listing:
+        for case in _choices(Case({}), listed):
+            applies, used = _run(where, case) if where else (True, [])
             # A hypothesis that rests on an open step excuses no case.
-            if where and not _truth(where(*case.values())) and not any(map(_is_open, seen)):
+            if not applies and not any(map(_is_open, used)):
                 skipped += 1
+                left_out.add(case.row)
                 continue
-            seen[:] = [step for step in seen if step.verdict is not Verdict.REFUTED]
-            count += 1
-            sizes[tuple((name, x) for name, x in case.items() if _is_size(name, x))] = None
-            found = check(*case.values())
-            verdict, reason = _judged(found, seen)
-            # In `a and b` only b comes back, but the case rests on a too.
-            for used in [*seen, found] if isinstance(found, Step) else seen:
-                inner[used.kind, used.extent, used.cited, used.depends] = used
-                complete &= _is_about(used, case)
-            if verdict is Verdict.REFUTED or not (verdict or failure):
-                named = ", ".join(f"{name} = {x}" for name, x in case.items())
-                failure = verdict, ": ".join(filter(None, [named, reason]))
+            found, checked = _run(check, case)
+            used = [*(step for step in used if step.found is not Verdict.REFUTED), *checked]
+            with recording():
+                verdict, reason = _judged(found, used)
+            count, regions = count + 1, _regions(used, case)
+            sampled |= case.sampled or regions is None
+            covered[case.row, regions or ()] = None
+            grounds |= {(step.cited, step.unchecked, step.depends): step for step in used}
+            if not (verdict and checks):
+                named = ", ".join(f"{name} = {x}" for name, x in case.values.items())
+                checks.append((named, verdict, f": {reason}" if reason else ""))
             if verdict is Verdict.REFUTED:
                 break
-    finally:
-        made.reset(token)
+    # A domain that turned on an open step may lack some of its cases.
+    doubts = [
+        x
+        for x in listing
+        if isinstance(x, Step | Outcome) and _is_open(x if isinstance(x, Step) else x.as_step())
+    ]
+    if doubts:
+        checks.append(("", Verdict.UNDECIDED, "a domain rests on a step that is not decided"))
 
-    verdict, witness = failure or (
-        (Verdict.PROVED, "") if count else (Verdict.UNDECIDED, "there are no cases")
-    )
-    steps = list(inner.values())
+    open_first = sorted(checks, key=lambda check: check[1] is Verdict.INCOMPLETE)
+    verdict, witness = worst(open_first) if count else (Verdict.UNDECIDED, "there are no cases")
+    details = f"{count:,} case{'' if count == 1 else 's'}"
+    if skipped:
+        details += f"; the hypothesis leaves out {skipped:,}"
+    scope = INSTANCES if sampled or not count else Scope.over(covered)
+    if left_out & {row for row, _ in covered}:
+        scope = Scope(tuple(replace(x, conditions=(*x.conditions, "the hypothesis")) for x in scope.regions))
     return Step(
         "cases",
         text,
         verdict,
-        details=(
-            f"{count:,} case{'s' * (count != 1)}"
-            + f"; the hypothesis leaves out {skipped:,}" * bool(skipped),
-        ),
-        witness=witness,
-        extent=_scope(steps, list(sizes), bool(by_class)) if complete and domains and count else INSTANCES,
-        cited=distinct(step.cited for step in steps),
-        depends=distinct(step.depends for step in steps),
+        scope,
+        (details,),
+        witness,
+        cited=distinct(step.cited for step in grounds.values()),
+        unchecked=distinct(step.unchecked for step in grounds.values()),
+        depends=distinct(step.depends for step in grounds.values()),
     )
 
 
+def _choices(case: Case, domains: Sequence[tuple[str, Any]]) -> Iterator[Case]:
+    if not domains:
+        yield case
+        return
+    name, domain = domains[0]
+    values = domain(*case.values.values()) if callable(domain) else domain
+    for value in values:
+        yield from _choices(case.chosen(name, value, values), domains[1:])
+
+
+def _run(function: Callable[..., Any], case: Case) -> tuple[bool, list[Step]]:
+    """What the function says of the case, and every step that it made, looked at or gave back."""
+    with recording() as seen:
+        try:
+            found = function(*case.values.values())
+        except Undecided as error:
+            found = Step("case", "", Verdict.UNDECIDED, witness=str(error))
+        if not isinstance(found, bool | np.bool_ | Step | Outcome):
+            raise InputError(
+                f"a case gave {shown(str(found))} of type {type(found).__name__}, not a bool or a step; "
+                "compare sympy expressions with `identity` or `inequality`"
+            )
+        holds = bool(found)
+    with recording():
+        each = {id(x): x for x in seen if isinstance(x, Step | Outcome)}.values()
+        return holds, [x.as_step() if isinstance(x, Outcome) else x for x in each]
+
+
 def _is_open(step: Step) -> bool:
-    return step.checked and step.verdict is Verdict.UNDECIDED
+    return step.found not in (Verdict.PROVED, Verdict.REFUTED)
 
 
-def _judged(found: Any, used: list[Step]) -> tuple[Verdict, str]:
-    """One case's verdict. Python takes an open step as false, and forgets one that is not returned."""
-    if isinstance(found, Step) and not found:
-        return found.verdict, found.witness
-    holds = isinstance(found, Step) or _truth(found)
-    failed = [step for step in used if step.checked and not step]
-    if not failed:
-        return Verdict.PROVED if holds else Verdict.REFUTED, ""
-    if holds or any(map(_is_open, failed)):
-        step = next(filter(_is_open, failed), failed[0])
-        return Verdict.UNDECIDED, f"the case rests on a step that is {step.word}: {step.witness}"
-    return Verdict.REFUTED, failed[0].witness
+def _judged(holds: bool, used: Sequence[Step]) -> tuple[Verdict, str]:
+    """One case's verdict. Python takes an open step as false, so nothing is concluded beside one."""
+    refuted = [step for step in used if step.found is Verdict.REFUTED]
+    # A citation that was only mentioned stands aside; one that decided the case leaves it open.
+    doubts = [step for step in used if _is_open(step) and (step.kind != "citation" or not holds)]
+    undecided = [
+        step for step in doubts if not step.unchecked or (step.checked and step.found is Verdict.UNDECIDED)
+    ]
+    if failed := undecided or (refuted if holds or doubts else []):
+        return Verdict.UNDECIDED, f"the case rests on a step that is {failed[0].word}: {failed[0].witness}"
+    if doubts:
+        return Verdict.INCOMPLETE, "the case rests on an argument in words"
+    if holds:
+        return Verdict.PROVED, ""
+    return Verdict.REFUTED, refuted[0].witness if refuted else ""
 
 
-def _is_about(step: Step, case: dict[str, Any]) -> bool:
-    """Whether a kernel rule was applied at the case's own n and q, and not to some other network."""
-    if step.kind != "kernel rule" or not step:
-        return True
-    own = {"q": "2"} | dict(re.findall(r"(\w) = (\d+)", step.extent.ranges[0][1]))
-    return all(str(case[name]) == value for name, value in own.items() if name in case)
-
-
-def _truth(value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(
-            f"a case gave {shown(str(value))} of type {type(value).__name__}, not a bool or a step; "
-            "compare sympy expressions with `identity` or `inequality`"
-        )
-    return bool(value)
+def _regions(used: Sequence[Step], case: Case) -> tuple[Region, ...] | None:
+    """Those of the steps, or None if one is about instances. A relation between numbers is a mere case."""
+    scopes = [
+        x.extent for x in used if x.checked and (x.extent.regions or x.kind not in ("identity", "enclosure"))
+    ]
+    if not all(scope.regions for scope in scopes):
+        return None
+    regions = distinct(scope.regions for scope in scopes) or (Region("cases"),)
+    if case.by_class:
+        nouns = {
+            "targets": "targets on each support",
+            "targets on the given states": "targets on each support",
+        }
+        return tuple(replace(x, noun=nouns.get(x.noun, x.noun), up_to_symmetry=True) for x in regions)
+    return regions
 
 
 def _has_float(value: Any) -> bool:
     if isinstance(value, tuple | list | set | frozenset | Mapping):
         return any(map(_has_float, value.values() if isinstance(value, Mapping) else value))
-    return isinstance(value, float) or hasattr(value, "dtype") and value.dtype.kind == "f"  # noqa: RUF021
-
-
-def _is_size(name: str, value: Any) -> bool:
-    whole = value if name == "shape" and isinstance(value, tuple) else [value]
-    return bool(SIZE.fullmatch(name)) and all(isinstance(x, int) for x in whole)
-
-
-def _scope(steps: list[Step], sizes: list[tuple[tuple[str, Any], ...]], by_class: bool) -> Scope:
-    """The inner steps' own, at these sizes. A relation between numbers is one case, as a bool is."""
-    scopes = [
-        step.extent for step in steps if step.extent.level or step.kind not in ("identity", "enclosure")
-    ]
-    if any(scope.level == Level.INSTANCES for scope in scopes):
-        return INSTANCES
-    ranges = distinct(scope.ranges for scope in scopes) or (("cases", ""),)
-    # Beside a narrower noun, "all targets" holds of some of the cases only.
-    if any(noun.startswith("targets on") for noun, _ in ranges):
-        ranges = tuple((noun, own) for noun, own in ranges if noun != "targets")
-    listed = _listed(sizes)
-    ranges = tuple((noun, listed or own) for noun, own in ranges)
-    if by_class:
-        ranges = tuple(
-            (noun.replace("the given states", "each support"), own + ", up to symmetry")
-            if own
-            else (noun + ", up to symmetry", own)
-            for noun, own in ranges
-        )
-    return Scope(Level.LISTED, distinct([ranges]))
-
-
-def _listed(sizes: list[tuple[tuple[str, Any], ...]]) -> str:
-    """Such as `q = 3, n = 1 to 5 and q = 4, n = 2`."""
-    parts = []
-    for outer, group in groupby(filter(None, sizes), key=lambda named: named[:-1]):
-        names, values = zip(*(named[-1] for named in group))
-        run = (
-            len(values) > 2
-            and isinstance(values[0], int)
-            and values == tuple(range(values[0], values[-1] + 1))
-        )
-        words = f"{values[0]} to {values[-1]}" if run else ", ".join(map(_size, values))
-        parts.append(", ".join([*(f"{name} = {_size(x)}" for name, x in outer), f"{names[0]} = {words}"]))
-    return " and ".join(parts)
-
-
-def _size(value: Any) -> str:
-    return "-".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return isinstance(value, float) or (hasattr(value, "dtype") and value.dtype.kind == "f")

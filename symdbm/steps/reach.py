@@ -6,23 +6,27 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from symdbm.checking import decide
 from symdbm.claims.approximates import Approximates
 from symdbm.claims.universal import Universal
 from symdbm.constructions.schedule import Schedule
 from symdbm.cube.states import Cube
+from symdbm.deciding import decide
 from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.exact import rational
 from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.distribution import SHOWN, Distribution
 from symdbm.model.layers import arrays
 from symdbm.network import Network
-from symdbm.steps.results import Scope, Step, worst
+from symdbm.steps.results import Step, worst
+from symdbm.steps.scopes import Scope
 from symdbm.symbolic.algebra import decide as compare
 from symdbm.symbolic.expressions import enclose
 from symdbm.symbolic.family import Family
 from symdbm.symbolic.masses import Symbolic, masses, normalised
 from symdbm.verify.kernel import Rejected, layer_rule, stacking_rule
+
+Flat = bool | Iterable[str]
+"""The states under the top layer for the flat rule: True for all, and False for the top rule instead."""
 
 
 def share(W: Any, b: Any, before: Iterable[str], levels: int = 2) -> set[str]:
@@ -42,12 +46,15 @@ def share(W: Any, b: Any, before: Iterable[str], levels: int = 2) -> set[str]:
     return set(map(layer.cube().text, S))
 
 
-def reach(direction: Network | Family, helpers: Collection[int] | None = None) -> set[str]:
+def reach(
+    direction: Network | Family, helpers: Collection[int] | None = None, flat: Flat = False
+) -> set[str]:
     """The visible states that the kernel's rules give for a whole direction; or `Rejected`."""
     network = direction.direction if isinstance(direction, Family) else direction
-    if helpers is None:
-        helpers = network.claim.helpers if isinstance(network.claim, Universal) else ()
-    return set(map(network.cube().text, stacking_rule(network, helpers)))
+    claim = network.claim if isinstance(network.claim, Universal) else Universal()
+    if helpers is not None or flat:
+        claim = Universal(tuple(helpers or ()), flat if isinstance(flat, bool) else tuple(flat))
+    return set(map(network.cube().text, stacking_rule(network, claim.helpers, claim.flat_states(network))))
 
 
 def shares(text: str, W: Any, b: Any, before: Iterable[str], after: Iterable[str], levels: int = 2) -> Step:
@@ -64,10 +71,11 @@ def reaches(
     direction: Network | Family,
     states: Iterable[str] | None = None,
     helpers: Collection[int] | None = None,
+    flat: Flat = False,
 ) -> Step:
     """The direction's architecture approximates every distribution on these states; by default, on all."""
     try:
-        return _covers(text, direction.cube(), reach(direction, helpers), states, whole=True)
+        return _covers(text, direction.cube(), reach(direction, helpers, flat), states, whole=True)
     except Rejected as rejection:
         return _rejected(text, rejection)
 
@@ -80,7 +88,7 @@ def _covers(text: str, cube: Cube, found: set[str], wanted: Iterable[str] | None
         if state not in found:
             return _rejected(text, f"state {state} is not reached; the rules give {_support(sorted(found))}")
     noun = "targets" if whole and len(numbers) == cube.size else "targets on the given states"
-    scope = Scope.listed(noun, f"q = {cube.q}, " * (cube.q > 2) + f"n = {cube.n}")
+    scope = Scope.listed(noun, n=cube.n) if cube.q == 2 else Scope.listed(noun, q=cube.q, n=cube.n)
     return Step("kernel rule", text, Verdict.PROVED, scope, (f"reaches {_support(sorted(found))}",))
 
 

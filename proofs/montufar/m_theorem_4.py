@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from symdbm import Cube
-from symdbm.proofs.m_theorem_1 import divisor, layer_by_layer, meets, width
+from symdbm.proofs.montufar.m_theorem_1 import divisor, layer_by_layer, meets, width
 from symdbm.steps import Step, cases, cite, earlier, identity, inequality, reader, size, statement
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symdbm import Cube
 from symdbm.constructions.designs import certificate
-from symdbm.proofs.ma_counting import entries, parameters
+from symdbm.proofs.montufar_ay.ma_counting import entries, parameters
 from symdbm.steps import Step, identity, printed, size, statement
 from symdbm.symbolic.expressions import Expr
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symdbm.proofs.m_theorem_1 import divisor, sufficient, width
+from symdbm.proofs.montufar.m_theorem_1 import divisor, sufficient, width
 from symdbm.steps import Step, cases, earlier, illustration, inequality, printed, size, statement
 
 

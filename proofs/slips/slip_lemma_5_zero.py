@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sympy import IndexedBase, S, Symbol
 
 from symdbm.proofs._generic import total
-from symdbm.proofs.ma_lemma_5 import Sharing, layers, sharing
+from symdbm.proofs.montufar_ay.ma_lemma_5 import Sharing, layers, sharing
 from symdbm.steps import (
     Step,
     cases,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symdbm.proofs.ma_pair_unit import COUNTS, DISTANCE, a, step_3, v_j, λ1, λ2
+from symdbm.proofs.montufar_ay.ma_pair_unit import COUNTS, DISTANCE, a, step_3, v_j, λ1, λ2
 from symdbm.steps import Step, identity, printed, statement
 from symdbm.symbolic.expressions import Expr
 

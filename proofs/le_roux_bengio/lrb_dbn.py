@@ -12,7 +12,7 @@ from symdbm.constructions.deep import Stack
 from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.proofs._parts import LINES, ramp
-from symdbm.proofs.lrb_rbm import one_state_units
+from symdbm.proofs.le_roux_bengio.lrb_rbm import one_state_units
 from symdbm.steps import (
     Step,
     cases,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from symdbm.proofs.ma_lemma_4 import are_adjacent, is_partition, table
+from symdbm.proofs.montufar_ay.ma_lemma_4 import are_adjacent, is_partition, table
 from symdbm.steps import Step, cases, earlier, printed, statement
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from sympy import Rational, Symbol, log
 
 from symdbm import Cube
-from symdbm.proofs.ma_pair_unit import a
+from symdbm.proofs.montufar_ay.ma_pair_unit import a
 from symdbm.steps import (
     Family,
     Step,

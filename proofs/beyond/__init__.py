@@ -1,0 +1,1 @@
+"""Results that the papers do not have."""

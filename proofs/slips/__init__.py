@@ -1,0 +1,1 @@
+"""Misprints, gaps and remarks on the two papers."""

@@ -1,0 +1,126 @@
+"""Steps that are formulas of the logic, and steps that are taken on trust."""
+
+import traceback
+from collections.abc import Sequence
+from typing import Any
+
+from symdbm.errors import InputError, Undecided, Verdict
+from symdbm.lemmas.tactics import Lemma, Unproved
+from symdbm.logic import functions, machines, notation
+from symdbm.logic.terms import Term, parts, variables
+from symdbm.logic.theorems import Definition, Theorem, Trust, trusted
+from symdbm.logic.witnesses import counterexample
+from symdbm.steps.quantifiers import scope_of
+from symdbm.steps.results import Step
+from symdbm.steps.scopes import distinct
+
+STANDARD = {x for module in (functions, machines) for x in vars(module).values() if isinstance(x, Definition)}
+
+
+def follows(text: str, formula: Any, *by: Any) -> Step:
+    """The formula follows from these lemmas, steps and definitions."""
+    return proved(Lemma(formula, lambda proof: proof.by(*by), text))
+
+
+def proved(lemma: Lemma) -> Step:
+    """The step that checks a lemma. A statement may also yield the lemma itself."""
+    try:
+        theorem = lemma.theorem
+    except Undecided as error:
+        if (witness := _witness(lemma.claim)) is not None:
+            return _step("lemma", lemma.words, lemma.claim, Verdict.REFUTED, witness=witness)
+        return _step("lemma", lemma.words, lemma.claim, Verdict.UNDECIDED, witness=_failure(lemma, error))
+    return _resting("lemma", lemma.words, theorem, [x for x in theorem.sources if isinstance(x, str)])
+
+
+def concluded(claim: Term, steps: Sequence[Step]) -> Step:
+    """Whether a step yields this very claim, or its negation."""
+    shown = {
+        x.theorem.formula.shape: x.theorem
+        for x in steps
+        if x.checked and x.theorem and not x.theorem.hypotheses
+    }
+    definitions = tuple(f"where {x.equation.formula}" for x in _definitions(claim) if x not in STANDARD)
+    if claim.shape in shown:
+        return _resting("claim", "", shown[claim.shape], definitions)
+    verdict, witness = Verdict.REFUTED, _witness(claim)
+    negation = shown.get((~claim).shape)
+    if witness is None and negation and not _trusts(negation):
+        witness = "a step proves its negation"
+    if witness is None:
+        verdict, witness = Verdict.UNDECIDED, "no step yields the claim"
+    return _step("claim", "", claim, verdict, details=definitions, witness=witness)
+
+
+def cite(text: str, source: str, formula: Any = None) -> Step:
+    """A fact from the literature, taken unchecked. It is listed on every result that rests on it."""
+    return _taken("citation", Trust(text, source), formula, details=(source,), cited=(f"{text} ({source})",))
+
+
+def reader(text: str, formula: Any = None) -> Step:
+    """An argument in words. Whatever rests on it is incomplete."""
+    return _taken("argument", Trust(text), formula, unchecked=(text,))
+
+
+def _taken(kind: str, why: Trust, formula: Any, **fields: Any) -> Step:
+    if formula is None:
+        return Step(kind, why.text, Verdict.UNDECIDED, **fields)
+    theorem = trusted(formula, why)
+    return _step(kind, why.text, theorem.formula, Verdict.UNDECIDED, theorem=theorem, **fields)
+
+
+def _step(kind: str, text: str, formula: Term, verdict: Verdict, **fields: Any) -> Step:
+    if free := variables(formula):
+        raise InputError(f"the variable {free[0]} is not quantified in {formula}")
+    words, latex = notation.text(formula), notation.latex(formula)
+    return Step(kind, text, verdict, scope_of(formula), formula=words, latex=latex, **fields)
+
+
+def _trusts(theorem: Theorem) -> list[Trust]:
+    return [x for x in theorem.sources if isinstance(x, Trust)]
+
+
+def _resting(kind: str, text: str, theorem: Theorem, details: Sequence[str]) -> Step:
+    """A theorem, with all that it was drawn from."""
+    unchecked = tuple(x.text for x in _trusts(theorem) if not x.source)
+    others = (
+        x for x in theorem.sources if isinstance(x, Lemma) and x.claim.shape is not theorem.formula.shape
+    )
+    return _step(
+        kind,
+        text,
+        theorem.formula,
+        Verdict.INCOMPLETE if unchecked else Verdict.PROVED,
+        details=tuple(details),
+        cited=tuple(f"{x.text} ({x.source})" for x in _trusts(theorem) if x.source),
+        unchecked=unchecked,
+        depends=distinct([[x.statement for x in others if x.statement]]),
+        theorem=theorem,
+    )
+
+
+def _definitions(formula: Term) -> list[Definition]:
+    """Those that the formula uses, and those that they use."""
+    found: dict[Definition, None] = {}
+    pending = [formula]
+    while pending:
+        for x in parts(pending.pop()):
+            if isinstance(x.data, Definition) and x.data not in found:
+                found[x.data] = None
+                pending.append(x.data.function)
+    return list(found)
+
+
+def _witness(formula: Term) -> str | None:
+    place = counterexample(formula)
+    if place is None:
+        return None
+    return f"it is false at {place}" if place else "it is false"
+
+
+def _failure(lemma: Lemma, error: Undecided) -> str:
+    own = getattr(lemma.proof, "__code__", None)
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code is own]
+    words = f"line {lines[0]}: {error}" if lines and lemma.proof.__name__ != "<lambda>" else str(error)
+    witness = _witness(error.formula) if isinstance(error, Unproved) else None
+    return f"{words}; {witness}" if witness else words

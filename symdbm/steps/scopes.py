@@ -1,0 +1,156 @@
+"""How much a step covers: its variables and their ranges, as data. Text is only ever printed from it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+Row = tuple[tuple[str, Any], ...]
+"""One choice of the listed variables, such as (("q", 3), ("n", 2))."""
+
+
+def distinct(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(item for group in groups for item in group))
+
+
+class Range(NamedTuple):
+    """All whole numbers from `least` to `most`; None is no limit."""
+
+    name: str
+    least: int | None
+    most: int | None = None
+
+    def admits(self, value: Any) -> bool:
+        if not isinstance(value, int):
+            return False
+        return (self.least is None or self.least <= value) and (self.most is None or value <= self.most)
+
+    @property
+    def is_full(self) -> bool:
+        return self.most is None and (self.least is None or self.least <= 1)
+
+    def __str__(self) -> str:
+        if self.most is None:
+            return f"{self.name} ≥ {self.least}"
+        return (
+            f"{self.name} ≤ {self.most}"
+            if self.least is None
+            else f"{self.name} = {self.least} to {self.most}"
+        )
+
+
+@dataclass(frozen=True)
+class Region:
+    """All of the `noun`, at each of the rows and throughout the ranges, where the conditions hold."""
+
+    noun: str
+    rows: tuple[Row, ...] = ((),)
+    ranges: tuple[Range, ...] = ()
+    conditions: tuple[str, ...] = ()
+    of: str = ""
+    up_to_symmetry: bool = False
+
+    def at(self, outer: Row) -> "Region":
+        """Within one case. A variable that both name must meet both, so nesting only ever narrows."""
+        given = dict(outer)
+        inside = all(own.admits(given[own.name]) for own in self.ranges if own.name in given)
+        rows = [row for row in self.rows if inside and all(given.get(name, x) == x for name, x in row)]
+        ranges = tuple(own for own in self.ranges if own.name not in given)
+        noun = "cases" if self.noun == "sizes" and not ranges else self.noun
+        return replace(self, noun=noun, rows=tuple(distinct([outer, row]) for row in rows), ranges=ranges)
+
+    @property
+    def limits(self) -> str:
+        words = [f"of {self.of}"] if self.of else []
+        if any(self.rows):
+            words.append(f"at {_listed(self.rows)}")
+        if limited := [*(str(own) for own in self.ranges if not own.is_full), *self.conditions]:
+            words.append(f"with {', '.join(limited)}")
+        return " ".join(words) + (", up to symmetry" if self.up_to_symmetry else "")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What is covered lies in each of the regions. With none, it is particular instances."""
+
+    regions: tuple[Region, ...] = ()
+
+    @classmethod
+    def listed(cls, noun: str, of: str = "", **sizes: int) -> "Scope":
+        return cls((Region(noun, (tuple(sizes.items()),), of=of),))
+
+    @classmethod
+    def from_least(cls, sizes: Iterable[tuple[str, int]]) -> "Scope":
+        """Each of these sizes, from its least value up."""
+        return cls((Region("sizes", ranges=tuple(Range(*size) for size in sorted(sizes))),))
+
+    @classmethod
+    def weakest(cls, scopes: Sequence["Scope"]) -> "Scope":
+        if not all(scope.regions for scope in scopes):
+            return INSTANCES
+        return cls(distinct(scope.regions for scope in scopes))
+
+    @classmethod
+    def over(cls, cases: Iterable[tuple[Row, Sequence[Region]]]) -> "Scope":
+        """From each case's row, and the regions of the steps that it rests on."""
+        rows: dict[tuple[Region, int], dict[Row, None]] = {}
+        for outer, inner in cases:
+            kinds: list[Region] = []
+            for region in distinct([[own.at(outer) for own in inner or [Region("cases")]]]):
+                # Two steps of one case each limit it, so their rows are kept apart.
+                kinds.append(replace(region, rows=()))
+                rows.setdefault((kinds[-1], kinds.count(kinds[-1])), {}).update(dict.fromkeys(region.rows))
+        if not all(rows.values()):
+            return INSTANCES
+        return cls(tuple(replace(kind, rows=tuple(own)) for (kind, _), own in rows.items()))
+
+    def __str__(self) -> str:
+        if not self.regions:
+            return "these instances"
+        nouns: dict[str, list[str]] = {}
+        for region in self.regions:
+            nouns.setdefault(region.limits, []).append(region.noun)
+        # What has no limits says nothing beside what has.
+        return "; ".join(_words(own, limits) for limits, own in nouns.items() if limits or len(nouns) == 1)
+
+
+INSTANCES = Scope()
+ALL_SIZES = Scope.from_least([])
+
+
+def _words(nouns: list[str], limits: str) -> str:
+    """Of "sizes" and "cases", only the narrower is said, and neither beside another noun."""
+    said = [noun for noun in dict.fromkeys(nouns) if noun not in ("sizes", "cases")] or [min(nouns)]
+    if said == ["sizes"] and limits.startswith("with "):
+        return f"all {limits.removeprefix('with ')}"
+    return f"all {' and '.join(said)} {limits}".strip()
+
+
+def _listed(rows: Sequence[Row]) -> str:
+    """Such as `q = 3, n = 1 to 5 and q = 4, n = 2`."""
+    rows = list(_without_repeats(rows))
+    groups = [(outer, [row[-1] for row in own]) for outer, own in groupby(rows, lambda row: row[:-1])]
+    if len(groups) > 1 and all(outer and last == groups[0][1] for outer, last in groups):
+        return f"{_listed([outer for outer, _ in groups])} and {_values(groups[0][1])} for each"
+    return " and ".join(", ".join([*(_values([x]) for x in outer), _values(last)]) for outer, last in groups)
+
+
+def _without_repeats(rows: Sequence[Row]) -> Iterator[Row]:
+    """Less any variable that only follows another, as a network's own n follows the case's."""
+    rows = list(filter(None, rows))
+    columns = [[x for _, x in column] for column in zip(*rows)]
+    repeats = {k for k, column in enumerate(columns) if len(rows) > 1 and column in columns[:k]}
+    return (tuple(x for k, x in enumerate(row) if k not in repeats) for row in rows)
+
+
+def _values(named: Sequence[tuple[str, Any]]) -> str:
+    groups = groupby(named, lambda x: x[0])
+    return " and ".join(f"{name} = {_run([x for _, x in group])}" for name, group in groups)
+
+
+def _run(values: list[Any]) -> str:
+    first, count = values[0], len(values)
+    if count > 2 and isinstance(first, int) and values == list(range(first, first + count)):
+        return f"{first} to {values[-1]}"
+    return ", ".join("-".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in values)
