@@ -1,7 +1,9 @@
 """Affine functions of a state, which are what one unit's activation can be; and distances in the cube."""
 
+from typing import Any
+
 from symdbm.lemmas.states import equal_states, flipped_bits, flipped_state
-from symdbm.lemmas.sums import added_sums, equal_sums, nonnegative_sum, single_term, zero_sum
+from symdbm.lemmas.sums import added_sums, changed_term, equal_sums, nonnegative_sum, single_term, zero_sum
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     Term,
@@ -171,3 +173,54 @@ def off_pair_is_zero(p: Proof) -> None:
         q.have(forall(i, counted(i) < 1), off_pair)
         q.have(forall(i, implies(i != j, bit(x, i) == bit(a, i))))
         q.by(equal_states(n, x, a), equal_states(n, x, flip(a, j)), flipped_state(n, a, j))
+
+
+def in_star(n: Term, x: Term, a: Term) -> Term:
+    """x is a, or one of its neighbours."""
+    arm = whole("i", below=n)
+    return (x == a) | exists(arm, x == flip(a, arm))
+
+
+def at_differences(n: Term, a: Term, weight: Any, x: Term) -> Term:
+    """The sum of a weight for each unit at which x differs from a."""
+    return total(n, lambda i: if_else(bit(x, i) != bit(a, i), weight(i), 0))
+
+
+@lemma(forall(n, y, c, w, is_affine(n, lambda x: c + at_differences(n, y, w, x))))
+def differences_are_affine(p: Proof) -> None:
+    on, off = mapping(i, if_else(bit(y, i), 0, w(i))), mapping(i, if_else(bit(y, i), w(i), 0))
+    with p.proving(
+        forall(x, at_differences(n, y, w, x) == total(n, lambda i: if_else(bit(x, i), on(i), off(i))))
+    ) as q:
+        q.apply(equal_sums(n, q.goal.args[0].args[1], q.goal.args[1].args[1]))
+    p.apply(unit_by_unit(n, on, off, c, p.goal.args[1]))
+
+
+@lemma(
+    forall(
+        n, a, w, (at_differences(n, a, w, a) == 0) & forall(l, at_differences(n, a, w, flip(a, l)) == w(l))
+    )
+)
+def differences_in_star(p: Proof) -> None:
+    p.apply(zero_sum(*at_differences(n, a, w, a).args))
+    with p.proving(p.goal.args[1]) as q:
+        q.use(flipped_bits(a, l))
+        q.apply(single_term(*at_differences(n, a, w, flip(a, l)).args, l))
+
+
+@lemma(forall(n, a, x, implies(~in_star(n, x, a), at_differences(n, a, lambda i: 1, x) >= 2)))
+def beyond_star(p: Proof) -> None:
+    unit = p.obtain(exists(l, bit(x, l) != bit(a, l)), equal_states(n, x, a))
+    p.have(x != flip(a, unit))
+    p.apply(
+        changed_term(n, at_differences(n, a, lambda i: 1, x).args[1], terms(off_pair(n, a, unit, x)), unit)
+    )
+    p.by(off_pair_is_zero(n, a, unit, x), off_pair)
+
+
+@lemma(forall(n, a, g, exists(f, is_affine(n, f) & forall(x, implies(in_star(n, x, a), f(x) == g(x))))))
+def star_is_independent(p: Proof) -> None:
+    """An affine function can take any values at a state and its neighbours."""
+    steps = mapping(i, g(flip(a, i)) - g(a))
+    p.take(lambda x: g(a) + at_differences(n, a, steps, x))
+    p.by(differences_are_affine(n, a, g(a), steps), differences_in_star(n, a, steps))

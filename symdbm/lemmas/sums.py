@@ -1,7 +1,7 @@
 """Finite sums and products."""
 
 from symdbm.lemmas.tactics import Proof, lemma
-from symdbm.logic import REAL, WHOLE, forall, function, implies, product, real, total, whole
+from symdbm.logic import REAL, WHOLE, exists, forall, function, implies, product, real, total, whole
 
 n, m, k = whole("n"), whole("m"), whole("k")
 i, j, a, b = whole("i", below=n), whole("j", below=m), whole("a", below=n), whole("b", below=n)
@@ -158,3 +158,9 @@ def single_factor(p: Proof) -> None:
 def first_factor(p: Proof) -> None:
     p.induct(n)
     p.by(product)
+
+
+@lemma(forall(n, f, exists(c, forall(i, abs(f(i)) < c))))
+def bounded_terms(p: Proof) -> None:
+    p.take(1 + total(n, lambda i: abs(f(i))))
+    p.apply(nonnegative_sum(n, lambda i: abs(f(i))))

@@ -210,7 +210,7 @@ class Proof:
             self.use(theorem if part is theorem.formula else theorems.consequence(part, [theorem]))
         return values[0] if len(values) == 1 else tuple(values)
 
-    def obtain_function(self, fact: Any, *by: Any) -> Term:
+    def obtain_function(self, fact: Any, *by: Any) -> Any:
         """From "for all x there is a y": a function that gives such a y for each x."""
         theorem = self._shown(fact, by) if isinstance(fact, Term) else theorem_of(fact)
         inner = Proof(theorem.formula, self).introduce(strictly=False)
@@ -218,6 +218,8 @@ class Proof:
         start = len(inner.known)
         value = inner.obtain(inner.goal)
         self.use(*map(inner.closed, inner.known[start:]))
+        if isinstance(value, tuple):
+            return tuple(mapping(*inner.fixed, own) for own in value)
         return mapping(*inner.fixed, value)
 
     def unfold(self, *chosen: Variable) -> None:
