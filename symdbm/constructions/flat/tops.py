@@ -1,17 +1,17 @@
 """A search in floats for a direction of RBM(n, n) that is flat on many states.
 
-It starts with state 0 and one other on top. Then it moves the direction, keeping those level, to the nearest
-point where one more state joins them, for as long as the flat rule's conditions survive.
+It starts with state 0 and one other on top. Then it moves the direction, keeping those level, until one more
+state joins them, and repeats that for as long as the flat rule's conditions survive.
 """
 
 import numpy as np
 
 from symdbm.cube.states import Array, Cube
 
-NEARBY, TRIES = 4000, 30
-"""Of so many of the highest states, so many of the nearest are tried at each step."""
-MARGIN = 1e-5
-"""How far from a tie a direction of length 1 must stay."""
+TRIES, STEPS = 30, 6
+"""How many of the next highest states are tried, and how many steps each gets."""
+MARGIN, LEVEL = 1e-5, 1e-12
+"""For a direction of length 1: how far from a tie it must stay, and what counts as height 0."""
 
 
 class TopSearch:
@@ -44,27 +44,35 @@ class TopSearch:
         return θ, self._states(level).tolist()
 
     def _grown(self, θ: Array, level: Array) -> tuple[Array, Array] | None:
-        g = self._heights(θ)
-        highest = np.argsort(-g, kind="stable")[len(level) : len(level) + NEARBY]
-        held, gradients = self._gradients(θ, level), self._gradients(θ, highest)
-        gradients -= gradients @ np.linalg.pinv(held) @ held
-        squares = np.sum(gradients**2, axis=1)
-        free = np.flatnonzero(squares > 1e-9)
         # A short orbit takes a parameter as a long one does, and brings fewer states.
-        distances = -g[highest[free]] / np.sqrt(squares[free]) / self.sizes[highest[free]]
-        for k in free[np.argsort(distances, kind="stable")[:TRIES]]:
-            moved = θ - g[highest[k]] / squares[k] * gradients[k][self.pattern]
-            if (length := np.linalg.norm(moved)) > MARGIN:
-                more = self._level(moved / length)
-                if more is not None and len(more) > len(level):
-                    return moved / length, more
+        nearest = np.argsort(-self._heights(θ) / self.sizes**2, kind="stable")
+        for orbit in nearest[len(level) : len(level) + TRIES]:
+            moved = self._raised(θ, np.append(level, orbit))
+            more = self._level(moved)
+            if more is not None and len(more) > len(level):
+                return moved, more
         return None
+
+    def _raised(self, θ: Array, orbits: Array) -> Array:
+        """Newton's steps to bring these orbits to height 0, and with them any that would pass it."""
+        g = self._heights(θ)
+        for _ in range(STEPS):
+            θ = θ - np.linalg.lstsq(self._gradients(θ, orbits), g[orbits])[0][self.pattern]
+            if (length := np.linalg.norm(θ)) < MARGIN:
+                break
+            θ /= length
+            g = self._heights(θ)
+            if np.abs(g[orbits]).max() < LEVEL:
+                if g.max() < LEVEL:
+                    break
+                orbits = np.append(orbits, g.argmax())
+        return θ
 
     def _level(self, θ: Array) -> Array | None:
         """The orbits at height 0, if they are the highest, hold state 0, and suit the flat rule."""
         g = self._heights(θ)
         level = np.flatnonzero(g > -MARGIN)
-        if g[0] <= -MARGIN or np.abs(g[level]).max() > 1e-11 or self.sizes[level].sum() > θ.size:
+        if 0 not in level or np.abs(g[level]).max() > LEVEL or self.sizes[level].sum() > θ.size:
             return None
         x = self._rows(self._states(level))
         activations = x @ θ[:, 1:]
