@@ -1,0 +1,96 @@
+"""Sums taken in another order, and sequences that partition the states."""
+
+from typing import Any
+
+from symdbm.lemmas.sums import added_sums, equal_sums, nonnegative_sum, single_term, swapped_sums
+from symdbm.lemmas.tactics import Proof, lemma
+from symdbm.logic import (
+    WHOLE,
+    Term,
+    all_of,
+    define,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    mapping,
+    total,
+    whole,
+)
+from symdbm.logic.machines import VECTOR
+
+N, H, a, m = map(whole, "NHam")
+x, y, h = whole("x", below=N), whole("y", below=N), whole("h", below=H)
+i, j, k, l = whole("i", below=a), whole("j", below=a), whole("k", below=m), whole("l", below=m)
+w, v, f, S = (
+    function("w", VECTOR),
+    function("v", VECTOR),
+    function("f", WHOLE, WHOLE),
+    function("S", WHOLE, WHOLE, WHOLE),
+)
+
+
+def is_below(x: Term, count: Term) -> Term:
+    return (x >= 0) & (x < count)
+
+
+is_partition = define(
+    "is_partition",
+    (N, a, m, S),
+    all_of(
+        forall(i, k, is_below(S(i, k), N)),
+        forall(x, exists(i, k, S(i, k) == x)),
+        forall(i, k, j, l, implies(S(i, k) == S(j, l), (i == j) & (k == l))),
+    ),
+)
+"""Each of N states is S(i, k) for exactly one of a sequences i, and one of m places k."""
+
+
+@lemma(forall(N, a, m, S, i, k, implies(is_partition(N, a, m, S), is_below(S(i, k), N))))
+def entry_is_state(p: Proof) -> None:
+    p.by(is_partition)
+
+
+@lemma(forall(N, a, m, S, x, implies(is_partition(N, a, m, S), exists(i, k, S(i, k) == x))))
+def state_is_entry(p: Proof) -> None:
+    p.have(forall(y, exists(i, k, S(i, k) == y)), is_partition)
+    p.by(p.last(x))
+
+
+@lemma(
+    forall(N, a, m, S, i, k, j, l, implies(is_partition(N, a, m, S), S(i, k) == S(j, l), (i == j) & (k == l)))
+)
+def entries_differ(p: Proof) -> None:
+    p.by(is_partition)
+
+
+def fibre(count: Term, f: Any, w: Any, x: Term) -> Term:
+    """The sum of w over what f takes to x."""
+    return total(count, lambda h: if_else(f(h) == x, w(h), 0))
+
+
+@lemma(
+    forall(
+        N,
+        H,
+        f,
+        w,
+        implies(forall(h, is_below(f(h), N)), total(N, lambda x: fibre(H, f, w, x)) == total(H, w)),
+    )
+)
+def sum_by_fibres(p: Proof) -> None:
+    cell = mapping(x, h, if_else(f(h) == x, w(h), 0))
+    with p.proving(forall(h, total(N, lambda x: cell(x, h)) == w(h))) as q:
+        q.apply(single_term(N, lambda x: cell(x, h), f(h)))
+    p.apply(equal_sums(H, lambda h: total(N, lambda x: cell(x, h)), w))
+    p.by(swapped_sums(N, H, cell))
+
+
+@lemma(forall(N, w, v, y, implies(forall(x, w(x) <= v(x)), total(N, v) <= total(N, w), w(y) == v(y))))
+def tight_sums(p: Proof) -> None:
+    """If no term is larger and the sum is no smaller, the terms are equal."""
+    excess = mapping(x, v(x) - w(x))
+    p.apply(added_sums(N, w, excess, v))
+    p.apply(nonnegative_sum(N, excess))
+    p.have(excess(y) <= total(N, excess))
