@@ -1,18 +1,43 @@
 """Lemma 5 of Montúfar and Ay (2011), for a target with zeros."""
 
-from collections.abc import Iterator
+from sympy import Symbol
 
-from sympy import IndexedBase, S, Symbol
-
-from symdbm.proofs._generic import total
-from symdbm.proofs.montufar_ay.ma_lemma_5 import Sharing, layers, sharing
+from symdbm.lemmas.affine import terms
+from symdbm.lemmas.partitions import entries_differ, entry_is_state, is_partition
+from symdbm.lemmas.sums import single_term, zero_sum
+from symdbm.logic import REAL, exists, forall, if_else, implies, mapping, term, whole
+from symdbm.logic.machines import is_distribution
+from symdbm.proofs.montufar_ay.ma_lemma_5 import (
+    N,
+    S,
+    Sharing,
+    a,
+    after,
+    conditionals,
+    every_layer,
+    held_values,
+    i,
+    k,
+    layers,
+    lemma_5,
+    m,
+    properties,
+    rest,
+    sharing,
+    tail,
+    target,
+    top,
+    x,
+)
 from symdbm.steps import (
+    Proof,
     Step,
+    Steps,
     cases,
+    earlier,
     identity,
     illustration,
-    printed,
-    size,
+    lemma,
     statement,
     states,
     subsets,
@@ -22,6 +47,53 @@ from symdbm.symbolic.expressions import Expr
 from symdbm.symbolic.masses import masses
 
 ANY = Symbol("s", real=True)
+other = whole("i", 1, below=a)
+
+
+@lemma(
+    forall(
+        N,
+        a,
+        m,
+        S,
+        other,
+        implies(is_partition(N, a, m, S), exists(target, is_distribution(N, target) & (rest(other, 0) == 0))),
+    )
+)
+def empty_tail(p: Proof) -> None:
+    """With all the mass on the first sequence, any other has none, and property 2 divides by 0."""
+    point = mapping(x, if_else(x == S(0, 0), term(1, REAL), 0))
+    p.apply(single_term(N, point, S(0, 0)), entry_is_state(N, a, m, S, 0, 0))
+    p.apply(zero_sum(m, terms(tail(m, S, point, other, 0))), entries_differ(N, a, m, S, 0, 0, other))
+    p.take(point)
+    p.by(is_distribution, tail)
+
+
+@lemma(
+    forall(
+        N,
+        a,
+        m,
+        S,
+        target,
+        top,
+        conditionals,
+        i,
+        k,
+        implies(properties, rest(i, k) == 0, after(N, conditionals, top, k, S(i, k)) == 0),
+    )
+)
+def nothing_arrives(p: Proof) -> None:
+    """No mass arrives at a tail that has none, so any conditional will do there."""
+    p.apply(entry_is_state(N, a, m, S, i, k))
+    p.apply(p.apply(every_layer(N, a, m, S, target, top, conditionals, k))(S(i, k)))
+    p.apply(held_values(N, a, m, S, target, k, i, k))
+
+
+@lemma(empty_tail.claim & nothing_arrives.claim & lemma_5.claim)
+def gap_is_harmless(p: Proof) -> None:
+    """The conclusion stands if property 2 is asked only of the tails with mass."""
+    p.use(empty_tail, nothing_arrives, lemma_5)
 
 
 def mended(own: Expr, later: Expr) -> tuple[Expr, Expr]:
@@ -30,37 +102,26 @@ def mended(own: Expr, later: Expr) -> tuple[Expr, Expr]:
 
 @statement(
     "The sharing probability can be 0/0",
+    claim=gap_is_harmless,
     source="Montúfar and Ay 2011, Lemma 5",
-    latex=r"\frac{\sum_{t > k} p^*(S_{i,t})}{\sum_{t \ge k} p^*(S_{i,t})} = \frac00",
-    expect="refuted",
+    slip="gap",
     place=26,
 )
-def proof(share: Sharing = mended) -> Iterator[Step]:
+def proof(share: Sharing = mended) -> Steps:
     """Lemma 5 allows any target, but property 2 is 0/0 where a sequence's tail has no mass. No mass arrives
-    there either, so any probability s will do, and the conclusion stands."""
+    there either, so the conclusion stands with any conditional at that state."""
+    yield empty_tail
+    yield nothing_arrives
+    yield earlier("ma-lemma-5", "the shares give the target, zeros included")
+    yield gap_is_harmless
 
-    def every_support(text: str, rule: Sharing) -> Step:
-        def arrives(n: int, support: tuple[str, ...]) -> Step:
-            target = masses(unknowns(support))
-            return identity("The visible layer", layers(n, target, rule)[-1], target)
+    def arrives(n: int, support: tuple[str, ...]) -> Step:
+        wanted = masses(unknowns(support))
+        return identity("The visible layer", layers(n, wanted, share)[-1], wanted)
 
-        return cases(text, arrives, n=[2], support=subsets(states(2)))
-
-    yield printed(every_support("Property 2 defines a DBN that gives the target, for every support", sharing))
-
-    # `later` adds up the m ≥ 1 later states that have mass, if there are any.
-    p, m = IndexedBase("p", positive=True), size("m")
-    # What is held has an index of its own, or sympy would cancel it before the step saw it.
-    tails, held = (
-        [(own, later) for own in (p[0], S.Zero) for later in (total(m, lambda i: p[i], index), S.Zero)]
-        for index in "ij"
+    yield illustration(
+        cases("The whole chain, with any s for 0/0", arrives, n=[2], support=subsets(states(2)))
     )
-    yield identity(
-        "With any s for 0/0, the induction step holds whether or not S_ik and the later states have mass",
-        [[sum(mass) * chance for chance in share(*tail)] for tail, mass in zip(tails, held)],
-        tails,
-    )
-    yield illustration(every_support("The whole chain, so mended", share))
 
 
 if __name__ == "__main__":

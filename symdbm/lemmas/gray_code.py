@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from symdbm.lemmas.affine import terms
 from symdbm.lemmas.facts import Fact
 from symdbm.lemmas.partitions import is_below, is_partition
 from symdbm.lemmas.states import (
@@ -16,10 +17,11 @@ from symdbm.lemmas.states import (
     state_in_cube,
     state_of,
 )
+from symdbm.lemmas.sums import single_term
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import WHOLE, Term, define, exists, forall, function, if_else, implies, mapping, whole
 from symdbm.logic.functions import whole_power
-from symdbm.logic.machines import SET, bit, flip
+from symdbm.logic.machines import SET, bit, distance, flip
 
 r, b, k, u = whole("r"), whole("b", 1), whole("k"), whole("u")
 column, bits = whole("c", below=r), function("f", SET)
@@ -98,6 +100,12 @@ def gray_is_one_to_one(p: Proof) -> None:
         q.by(same(u + 1), gray_shifted(row, u), gray_shifted(other_row, u))
     p.have(implies(r >= 1, row // 2 == other_row // 2), earlier(k=row // 2, l=other_row // 2), whole_power)
     p.by(same(0), gray_lowest(row), gray_lowest(other_row), whole_power)
+
+
+@lemma(forall(r, k, column, distance(r, k, flip(k, column)) == 1))
+def flipped_distance(p: Proof) -> None:
+    p.apply(single_term(r, terms(p.goal.args[0]), column), flipped_bits(k, column))
+    p.by(distance, flipped_bits(k, column, column))
 
 
 # The sequences, on b + r units. The lowest b hold i, and the others the code, rotated by i // 2 places.

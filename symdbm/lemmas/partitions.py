@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from symdbm.lemmas.sums import added_sums, equal_sums, nonnegative_sum, single_term, swapped_sums
+from symdbm.lemmas.sums import (
+    added_sums,
+    constant_sum,
+    equal_sums,
+    nonnegative_sum,
+    single_term,
+    swapped_sums,
+    zero_sum,
+)
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     WHOLE,
@@ -94,3 +102,21 @@ def tight_sums(p: Proof) -> None:
     p.apply(added_sums(N, w, excess, v))
     p.apply(nonnegative_sum(N, excess))
     p.have(excess(y) <= total(N, excess))
+
+
+@lemma(forall(N, a, m, S, implies(is_partition(N, a, m, S), a * m == N)))
+def partition_size(p: Proof) -> None:
+    visits = mapping(x, i, fibre(m, S(i), lambda k: 1, x))
+    with p.proving(forall(x, total(a, visits(x)) == 1)) as q:
+        which, place = q.obtain(state_is_entry(N, a, m, S, x))
+        only_there = entries_differ(N, a, m, S, which, place)
+        with q.proving(forall(i, implies(i != which, visits(x, i) == 0))) as r:
+            r.apply(zero_sum(m, visits(x, i).args[1]), only_there)
+        q.apply(single_term(m, visits(x, which).args[1], place), only_there)
+        q.apply(single_term(a, visits(x), which))
+    with p.proving(forall(i, total(N, lambda x: visits(x, i)) == m)) as q:
+        q.apply(sum_by_fibres(N, m, S(i), lambda k: 1), entry_is_state(N, a, m, S, i))
+        q.apply(constant_sum(m, lambda k: 1, 1))
+    p.apply(constant_sum(N, lambda x: total(a, visits(x)), 1))
+    p.apply(constant_sum(a, lambda i: total(N, lambda x: visits(x, i)), m))
+    p.by(swapped_sums(N, a, visits))
