@@ -1,6 +1,6 @@
 """What several scripts take from the real constructions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import sympy
@@ -10,7 +10,7 @@ from symdbm.constructions.deep import Stack
 from symdbm.constructions.designs import certificate
 from symdbm.constructions.lines import Line, Lines
 from symdbm.constructions.schedule import Move
-from symdbm.steps import Step, reaches
+from symdbm.steps import Step, reaches, tends
 from symdbm.symbolic.expressions import Expr
 
 LINES = Lines()
@@ -37,14 +37,18 @@ def activation(table: Sequence[Sequence[Any]], state: str) -> Expr:
     return in_t(sum(column[int(bit)] for column, bit in zip(table, state)))
 
 
-def flip_odds(cube: Cube, unit: int, centre: int, odds: Mapping[int, Expr]) -> list[Expr]:
-    """In the real layer that shares these sources: the log-odds at each h that the unit leaves the centre."""
+def shares_as(cube: Cube, unit: int, centre: int, sources: Sequence[int]) -> Step:
+    """In the real layer that shares these sources, the unit flips at each with its own odds, and copies
+    elsewhere. A centre that is no source flips for certain."""
+    odds = {source: sympy.Symbol(f"lambda_{source}", real=True) for source in sources}
     shares = tuple((source, source ^ cube.places[unit]) for source in odds)
     logs = dict.fromkeys(odds, Line(0)) | {new: Line(0, odds[source]) for source, new in shares}
     stack = Stack(cube, logs, LINES)
     stack.share((Move(unit, centre, shares),))
     acts = cube.indicators(range(cube.size)).astype(object) @ stack.W[0][unit] + stack.b[0][unit]
-    return [(-1) ** cube.digit(centre, unit) * in_t(act) for act in acts]
+    flips = [sigmoid((-1) ** cube.digit(h, unit) * in_t(act)) for h, act in enumerate(acts)]
+    intended = [sigmoid(odds[h]) if h in odds else int(h == centre) for h in range(cube.size)]
+    return tends("At each state", flips, intended, t)
 
 
 def universal(kind: str, n: int, method: str, most: Any) -> Step | bool:

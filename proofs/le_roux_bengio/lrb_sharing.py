@@ -1,56 +1,92 @@
 """Theorem 2 of Le Roux and Bengio (2010), as Montúfar and Ay (2011) quote it."""
 
-from collections.abc import Iterator
-
-from sympy import log, symbols
-
 from symdbm import Cube
-from symdbm.proofs._parts import flip_odds, sigmoid, t
-from symdbm.steps import Step, cases, identity, illustration, pairs, size, statement, tends, units
-from symdbm.symbolic.expressions import Expr
+from symdbm.lemmas.affine import (
+    affine_combination,
+    constant_is_affine,
+    in_pair,
+    off_pair,
+    off_pair_is_affine,
+    off_pair_is_zero,
+)
+from symdbm.lemmas.closure import same_point
+from symdbm.lemmas.sharing import Unit, flipping, is_chance, sharing_unit, steep_unit, unit_rule
+from symdbm.lemmas.states import flipped_bits, high_bits
+from symdbm.logic import forall, function, if_else, implies, indicator, mapping, real, whole
+from symdbm.logic.machines import VECTOR, bit, flip, in_closure
+from symdbm.proofs._parts import shares_as
+from symdbm.steps import Proof, Steps, cases, illustration, lemma, pairs, statement, units
+
+n, k, y = whole("n", 1), whole("j"), whole("h")
+a, x, l, j = whole("a", below=2**n), whole("x", below=2**n), whole("l", below=n), whole("j", below=n)
+r, p_a, p_b = function("r", VECTOR), real("p_a"), real("p_b")
+
+
+@lemma(
+    forall(
+        n,
+        a,
+        l,
+        k,
+        r,
+        implies(
+            k != l,
+            forall(x, implies(in_pair(x, a, k), is_chance(r(x)))),
+            in_closure(Unit(n), 2**n, lambda h: flipping(l, h, if_else(in_pair(h, a, k), r(h), 0))),
+        ),
+    )
+)
+def pair_move(p: Proof) -> None:
+    """Let the log-odds of a flip fall by t with each step off the pair: the unit ties on the pair alone."""
+    slope = mapping(y, -off_pair(n, a, k, y))
+    p.apply(constant_is_affine(n, 0, lambda x: 0))
+    p.apply(affine_combination(n, -1, off_pair(n, a, k), lambda x: 0, slope), off_pair_is_affine(n, a, k))
+    p.use(off_pair_is_zero(n, a, k))
+    # A flip along no unit leaves the cube.
+    p.have(
+        forall(x, implies(x == flip(a, k), k < n)),
+        high_bits(n, a, k),
+        high_bits(n, flip(a, k), k),
+        flipped_bits(a, k, k),
+    )
+    known = p.apply(sharing_unit(n, a, l, slope, r))
+    p.apply(same_point(*known.formula.args, p.goal.args[2]), flipped_bits(a, k, l))
+
+
+SHARING = mapping(y, if_else(y == a, p_a, if_else(y == flip(a, j), p_b, indicator(bit(y, l)))))
+
+
+@lemma(
+    forall(
+        n,
+        a,
+        l,
+        j,
+        p_a,
+        p_b,
+        implies(j != l, is_chance(p_a), is_chance(p_b), in_closure(Unit(n), 2**n, SHARING)),
+    )
+)
+def sharing_theorem(p: Proof) -> None:
+    """So it is on with any chances at a and b, and copies at every other state."""
+    known = p.apply(pair_move(n, a, l, j, lambda h: flipping(l, h, SHARING(h))))
+    p.apply(same_point(*known.formula.args, SHARING))
 
 
 @statement(
     "One unit shares two adjacent states",
+    claim=sharing_theorem,
     source="Le Roux and Bengio 2010, Theorem 2",
-    latex=r"P(v_l \ne a_l \mid a) \to p_a,\quad P(v_l \ne a_l \mid b) \to p_b,"
-    r"\quad P(v_l = h_l \mid h) \to 1",
     place=10,
 )
-def proof(margin: int = 1) -> Iterator[Step]:
-    """Let a and b differ at unit j alone, and l ≠ j. Unit l of a feedforward layer can flip with any
+def proof() -> Steps:
+    """Let a and b differ at unit j alone, and l ≠ j. Unit l of a feedforward layer can be on with any
     probabilities at a and at b, and copy at every other state, to any accuracy."""
-    # Probabilities 0 and 1 are limits of these.
-    odds_a, odds_b = symbols("odds_a odds_b", positive=True)
-    λ_a, λ_b = log(odds_a), log(odds_b)
-
-    def g(at_j: int, at_l: int, differ: Expr, agree: Expr) -> Expr:
-        """The log-odds of v_l ≠ a_l, by where h differs from a: at j, at l, and at how many other units."""
-        return λ_a + (λ_b - λ_a) * at_j - t * differ + t * (differ + agree + margin) * at_l
-
-    agree, differ, some = size("agree", 0), size("differ", 0), size("some")
-    yield tends(
-        "Where h_l = a_l, the unit flips with any odds at a and at b, and copies at the other states",
-        [sigmoid(g(at_j, 0, 0, agree)) for at_j in (0, 1)]
-        + [sigmoid(g(at_j, 0, some, agree)) for at_j in (0, 1)],
-        [odds_a / (1 + odds_a), odds_b / (1 + odds_b), 0, 0],
-        t,
-    )
-    yield tends("Where h_l ≠ a_l, it copies", [sigmoid(g(at_j, 1, differ, agree)) for at_j in (0, 1)], 1, t)
-
-    def is_built(n: int, pair: tuple[str, str], l: int) -> Step:
-        cube = Cube(n)
-        a, b = map(cube.parse, pair)
-        j = cube.differs(a, b)
-        changes = [cube.digits(h ^ a) for h in range(cube.size)]
-        others = [sum(x) - x[j] - x[l] for x in changes]
-        formula = [g(x[j], x[l], d, n - 2 - d) for x, d in zip(changes, others)]
-        return identity("At each state", flip_odds(cube, l, a, {a: λ_a, b: λ_b}), formula)
-
+    yield from (steep_unit, unit_rule, sharing_unit, pair_move, sharing_theorem)
     yield illustration(
         cases(
-            "The constructions' pair move is this unit",
-            is_built,
+            "The constructions' pair move does that",
+            lambda n, pair, l: shares_as(Cube(n), l, int(pair[0], 2), [int(x, 2) for x in pair]),
             where=lambda n, pair, l: pair[0][l] == pair[1][l],
             n=(2, 3),
             pair=pairs,

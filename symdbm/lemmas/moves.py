@@ -129,8 +129,16 @@ source = function("source", WHOLE, WHOLE)
 target = function("p", VECTOR)
 
 
+def is_move(n: Term, move: Term, h: Term, x: Term) -> Term:
+    return (move(h) >= 0) & (move(h) < n) & (x == flip(h, move(h)))
+
+
 def is_source(h: Term, x: Term) -> Term:
-    return (h >= 0) & (h < 2**n) & S(h) & moves(h) & (x == flip(h, move(h)))
+    return S(h) & is_move(n, move, h, x)
+
+
+def is_state(h: Term) -> Term:
+    return (h >= 0) & (h < 2**n)
 
 
 def _passes(h: Term) -> Term:
@@ -147,7 +155,9 @@ def _share(h: Term) -> Term:
     return if_else(_holds(h) > 0, _passes(h) / _holds(h), 0)
 
 
-SOURCED = forall(x, (target(x) >= 0) & implies(~S(x), target(x) != 0, is_source(source(x), x)))
+SOURCED = forall(
+    x, (target(x) >= 0) & implies(~S(x), target(x) != 0, is_state(source(x)) & is_source(source(x), x))
+)
 a, b = real("a"), real("b")
 
 
@@ -210,7 +220,7 @@ def shares_arrive(p: Proof) -> None:
         q.have(forall(h, implies(h != x, arriving(h) == 0)), each, only=True)
         q.by(q.apply(single_term(2**n, arriving, x)), each(x), passed, only=True)
     with p.proving(implies(~S(x), target(x) != 0, p.goal)) as q:
-        found = q.have(is_source(source(x), x))
+        found = q.have(is_state(source(x)) & is_source(source(x), x))
         q.have(forall(h, implies(h != source(x), arriving(h) == 0)), each, only=True)
         q.by(q.apply(single_term(2**n, arriving, source(x))), found, each(source(x)), passed, only=True)
 
@@ -248,7 +258,7 @@ def layer_rule(p: Proof) -> None:
     """From all distributions on S, a layer approximates all those on S and the states that its moves give."""
     p.unfold(target)
     chosen = mapping(x, choose(h, is_source(h, x)))
-    with p.proving(forall(x, implies(T(x), ~S(x), is_source(chosen(x), x)))) as q:
+    with p.proving(forall(x, implies(T(x), ~S(x), is_state(chosen(x)) & is_source(chosen(x), x)))) as q:
         q.obtain(exists(h, is_source(h, x)))
     values = n, S, move, chosen, target
     holds, share = (mapping(source, y, own(y))(chosen) for own in (_holds, _share))
