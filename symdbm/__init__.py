@@ -12,16 +12,18 @@ from symdbm.files.load import load
 from symdbm.files.network_file import save
 from symdbm.files.peers import from_sklearn, to_dimod, to_sklearn
 from symdbm.files.targets import read_target
+from symdbm.impossibility import impossible
 from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.variables import Variable
-from symdbm.network import Network
+from symdbm.network import Blueprint, Network
 from symdbm.plans.evaluation import Evaluation, evaluate
 from symdbm.plans.sampling import sample
 from symdbm.recheck import check
 from symdbm.sizes import universal
 
 __all__ = [
+    "Blueprint",
     "Bounds",
     "Cube",
     "Distribution",
@@ -39,6 +41,7 @@ __all__ = [
     "evaluate",
     "export",
     "from_sklearn",
+    "impossible",
     "load",
     "read_target",
     "sample",

@@ -31,6 +31,8 @@ class Impossible(Claim):
     def __post_init__(self) -> None:
         if not self.goal.epsilon:
             raise InputError("epsilon must be above 0")
+        if self.goal.within:
+            raise InputError("a proof of impossibility is replayed on a target with rational weights")
 
     @property
     def rests_on(self) -> str:
