@@ -1,39 +1,103 @@
 """The remark after Theorem 1 of Montúfar and Ay (2011)."""
 
-from collections.abc import Callable, Iterator
+from symdbm.lemmas.affine import terms
+from symdbm.lemmas.exponentials import exp_of_log, exp_of_sum
+from symdbm.lemmas.states import flipped_bits
+from symdbm.lemmas.sums import changed_term
+from symdbm.logic import (
+    Term,
+    all_of,
+    exists,
+    exp,
+    forall,
+    function,
+    if_else,
+    implies,
+    log,
+    mapping,
+    positive,
+    real,
+    whole,
+)
+from symdbm.logic.machines import VECTOR, bit, dot, flip
+from symdbm.steps import Proof, Steps, lemma, statement
 
-from sympy import Dummy, IndexedBase, Sum, exp, log, symbols
+n, y, k = whole("n", 2), whole("y"), whole("k")
+u, i, j = whole("u", below=2**n), whole("i", below=n), whole("j", below=n)
+w, c = function("w", VECTOR), real("c")
+r00, r10, r01 = rises = positive("r00"), positive("r10"), positive("r01")
+square = u, flip(u, i), flip(u, j), flip(flip(u, i), j)
 
-from symdbm.steps import Step, identity, size, statement
-from symdbm.symbolic.expressions import Expr
+
+def rise(v: Term, w: Term = w, c: Term = c) -> Term:
+    """A further hidden unit multiplies the weight of the state v by 1 + this."""
+    return exp(dot(n, w, v) + c)
+
+
+def _outward(u: Term, i: Term, weight: Term) -> Term:
+    return if_else(bit(u, i), -weight, weight)
+
+
+@lemma(forall(n, w, y, i, dot(n, w, flip(y, i)) == dot(n, w, y) + _outward(y, i, w(i))))
+def one_step(p: Proof) -> None:
+    """A step along unit i changes w·v by ±wᵢ, whatever the other units are."""
+    p.use(flipped_bits(y, i))
+    p.apply(changed_term(n, terms(dot(n, w, flip(y, i))), terms(dot(n, w, y)), i))
+    p.by(dot)
+
+
+fixes = rise(square[3]) == rise(square[1]) * rise(square[2]) / rise(u)
+
+
+@lemma(forall(n, u, i, j, w, c, implies(i != j, fixes)))
+def fourth_state(p: Proof) -> None:
+    """So for any weights, the rises at three corners of a square fix that at the fourth."""
+    p.apply(flipped_bits(u, i, j))
+    steps = [p.apply(one_step(n, w, state, unit)) for state, unit in [(u, i), (u, j), (flip(u, i), j)]]
+    a00, a10, a01, a11 = (dot(n, w, v) + c for v in square)
+    p.have(a11 + a00 == a10 + a01, *steps)
+    p.have(
+        exp(a11) * exp(a00) == exp(a10) * exp(a01),
+        p.last,
+        exp_of_sum(a11, a00),
+        exp_of_sum(a10, a01),
+        only=True,
+    )
+    p.by(p.last, only=True)
+
+
+is_free = exists(w, c, all_of(*(rise(v) == r for v, r in zip(square, rises))))
+
+
+@lemma(forall(n, u, i, j, *rises, implies(i != j, is_free)))
+def three_states(p: Proof) -> None:
+    """The offset and two weights give any three rises."""
+    weights = mapping(k, _outward(u, k, if_else(k == i, log(r10), log(r01)) - log(r00)))
+    offset = log(r00) - dot(n, weights, u)
+    for v, r in zip(square, rises):
+        p.have(dot(n, weights, v) + offset == log(r), one_step(n, weights, u, i), one_step(n, weights, u, j))
+    p.take(weights, offset)
+    p.by(*map(exp_of_log, rises))
+
+
+@lemma(forall(n, u, i, j, implies(i != j, forall(*rises, is_free) & forall(w, c, fixes))))
+def coupled_change(p: Proof) -> None:
+    """Both together."""
+    with p.proving(forall(*rises, is_free)) as q:
+        q.apply(three_states(n, u, i, j, *rises))
+    p.by(fourth_state(n, u, i, j))
 
 
 @statement(
     "Raising three states of a square fixes the fourth",
+    claim=coupled_change,
     source="Montúfar and Ay 2011, the remark after Theorem 1",
-    latex=r"(f_{00} - 1)(f_{11} - 1) = (f_{01} - 1)(f_{10} - 1),\quad f_v = 1 + e^{w \cdot v + c}",
     place=4,
 )
-def proof(fourth: Callable[..., Expr] = lambda r00, r01, r10: r01 * r10 / r00) -> Iterator[Step]:
-    """One hidden unit can raise three states of a square by any factors above 1. But those fix its factor at
-    the fourth state."""
-    # The square lies along the first two units, and the others have any fixed values.
-    w, v, i = IndexedBase("w", real=True), IndexedBase("v", real=True), Dummy("i", integer=True)
-    w1, w2, c = symbols("w_1 w_2 c", real=True)
-    rest = Sum(w[i] * v[i], (i, 3, size("n", 2)))
-    square = [exp(w1 * x + w2 * y + rest + c) for x in (0, 1) for y in (0, 1)]
-    yield identity(
-        "For any weights, the rises at 00, 01 and 10 fix that at 11", square[3], fourth(*square[:3])
-    )
-
-    r00, r01, r10 = rises = symbols("r_00 r_01 r_10", positive=True)
-    # The offset takes back what the other units add.
-    chosen = {c: log(r00) + Sum(-w[i] * v[i], *rest.limits), w1: log(r10 / r00), w2: log(r01 / r00)}
-    yield identity(
-        "The offset and two weights give any three factors 1 + r",
-        [rise.subs(chosen) for rise in square[:3]],
-        rises,
-    )
+def proof() -> Steps:
+    """A hidden unit multiplies the weight of a state v by 1 + e^(w·v + c). It can raise three states of a
+    square by any factors 1 + r above 1. But those fix its factor at the fourth state."""
+    yield from (one_step, fourth_state, three_states, coupled_change)
 
 
 if __name__ == "__main__":

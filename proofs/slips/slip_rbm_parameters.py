@@ -1,32 +1,42 @@
 """The RBM's parameter count in the conclusion of Montúfar and Ay (2011)."""
 
-from collections.abc import Iterator
-
 from symdbm import Cube
 from symdbm.constructions.designs import certificate
-from symdbm.proofs.montufar_ay.ma_counting import entries, parameters
-from symdbm.steps import Step, identity, printed, size, statement
-from symdbm.symbolic.expressions import Expr
+from symdbm.lemmas.states import doubled_power
+from symdbm.logic import forall, whole
+from symdbm.logic.values import value
+from symdbm.proofs.montufar_ay.ma_counting import entries, shallow, shallow_count
+from symdbm.steps import Proof, Step, Steps, cases, identity, illustration, lemma, statement
+
+n = whole("n", 1)
+count, in_print = shallow(n, 2**n // 2 - 1), 2**n / 2 * n + 2**n / 2
 
 
-def count(n: Expr) -> Expr:
-    return n * 2 ** (n - 1) + 2 ** (n - 1)
+@lemma(forall(n, count == in_print - 1))
+def one_fewer(p: Proof) -> None:
+    """At every n it has one fewer: (2ⁿ/2)·n + 2ⁿ/2 − 1."""
+    half = 2 ** (n - 1)
+    p.have((2**n // 2 == half) & (2**n / 2 == half), doubled_power(n - 1))
+    p.apply(shallow_count(n, 2**n // 2 - 1))
 
 
 @statement(
     "The RBM's parameter count is one too many",
+    claim=forall(n, count == in_print),
     source="Montúfar and Ay 2011, conclusion",
-    latex=r"\tfrac{2^n}{2} n + \tfrac{2^n}{2} \text{ parameters}",
     expect="refuted",
+    slip="misprint",
     place=27,
 )
-def proof(excess: int = 1) -> Iterator[Step]:
-    """The preprint gives n·2^(n−1) + 2^(n−1) parameters for the RBM with 2^(n−1) − 1 hidden
-    units. It has one fewer. The order of growth, which is the paper's point, is right."""
-    built = entries(certificate("rbm", Cube(4), "pairs"))
-    yield printed(identity("Corollary 2's RBM at n = 4 has n·2^(n−1) + 2^(n−1) parameters", built, count(4)))
-    n = size("n")
-    yield identity("It has n·2^(n−1) + 2^(n−1) − 1", parameters(n, 2 ** (n - 1) - 1, 1), count(n) - excess)
+def proof() -> Steps:
+    """The preprint says that the RBM with 2ⁿ/2 − 1 hidden units "has (2ⁿ/2)·n + 2ⁿ/2 parameters". It has one
+    fewer. The order of growth, which is the paper's point, is right."""
+    yield one_fewer
+
+    def is_counted(k: int) -> Step:
+        return identity("", entries(certificate("rbm", Cube(k), "pairs")), value(count, {n.shape: k}))
+
+    yield illustration(cases("Corollary 2's real RBM has so many", is_counted, n=range(1, 6)))
 
 
 if __name__ == "__main__":
