@@ -1,19 +1,71 @@
-"""The DBN of Sutskever and Hinton (2008).
+"""The DBN of Sutskever and Hinton (2008), whose size is as Montúfar and Ay (2011) report it.
 
-Its size and its idea, sharing, are as Montúfar and Ay (2011) report them. The weights are a reconstruction.
+The claim is drawn from the later Gray sequences. The illustrations reconstruct the first idea, a flag unit.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from symdbm import Cube
+from symdbm import Cube, steps
 from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.units import affine, peak
 from symdbm.cube.states import Array
+from symdbm.lemmas.affine import terms
+from symdbm.lemmas.closure import larger_universal_model, same_point
+from symdbm.lemmas.facts import Fact
+from symdbm.lemmas.sharing import certain_units, independent, layer_of_limits
+from symdbm.lemmas.stacks import copying_unit, dbns_are_a_stack, narrow, same_sizes
+from symdbm.lemmas.states import doubled_power
+from symdbm.lemmas.sums import equal_sums, single_term, split_sum, zero_sum
+from symdbm.logic import forall, function, if_else, implies, indicator, mapping, whole
+from symdbm.logic.machines import DBN, FF, MODEL, VECTOR, bit, is_distribution, is_universal, passed
+from symdbm.proofs._gray_layers import gray_depth_is_enough
 from symdbm.proofs._parts import LINES, ramp
-from symdbm.steps import Step, cases, each_layer, illustration, normalised, reaches, stages, statement
+from symdbm.steps import Proof, Step, Steps, cases, each_layer, illustration, lemma, stages, statement
+
+n, y, layer_number = whole("n", 1), whole("x"), whole("l")
+x, l, h = whole("x", below=2**n), whole("l", below=n), whole("h", below=2 ** (n + 1))
+M, wanted, q = function("M", MODEL), function("p", VECTOR), function("q", VECTOR)
+SIZES, DEPTH = mapping(layer_number, if_else(layer_number == 0, n, n + 1)), 3 * (2**n - 1) + 1
+
+
+@lemma(forall(n, M, implies(is_universal(M, 2 ** (n + 1)), is_universal(FF(n, n + 1, M), 2**n))))
+def drops_a_unit(p: Proof) -> None:
+    """The visible layer copies all units but the last, which is kept off."""
+    p.unfold(wanted)
+    padded, copies = mapping(y, if_else(y < 2**n, wanted(y), 0)), mapping(l, h, indicator(bit(h, l)))
+    p.apply(doubled_power(n))
+    p.apply(equal_sums(2**n, padded, wanted))
+    p.apply(zero_sum(2**n, lambda j: padded(2**n + j)))
+    p.have(is_distribution(2 ** (n + 1), padded), is_distribution, split_sum(2**n, 2**n, padded))
+    p.apply(p.unfolded(is_universal(M, 2 ** (n + 1)))(padded))
+    known = p.apply(layer_of_limits(n, n + 1, M, padded, copies), copying_unit(n + 1))
+    below = known.formula.args[2]
+    with p.proving(forall(x, wanted(x) == below(x))) as inner:
+        inner.have(
+            forall(h, implies(h < 2**n, independent(n, copies, x, h) == indicator(x == h))),
+            certain_units(n, copies, x),
+            only=True,
+        )
+        inner.apply(single_term(2 ** (n + 1), terms(below(x)), x))
+        inner.by(passed)
+    p.apply(same_point(*known.formula.args, wanted))
+
+
+@lemma(forall(n, is_universal(DBN(SIZES, DEPTH), 2**n)))
+def flagged_dbn(p: Proof) -> None:
+    """The hidden layers alone are universal, since two sequences on n + 1 units need only 2ⁿ layers."""
+    upper, model = DBN(lambda l: SIZES(l + 1), DEPTH - 1), DBN(SIZES, DEPTH)
+    p.have(2**n >= 2, doubled_power(n - 1))
+    known = p.apply(gray_depth_is_enough(1, n, DBN(narrow(n + 1)), DEPTH - 1), dbns_are_a_stack(n + 1))
+    p.have(
+        forall(q, implies(known.formula.args[0](q), upper(q))),
+        same_sizes(narrow(n + 1), lambda l: SIZES(l + 1), DEPTH - 1),
+    )
+    p.apply(larger_universal_model(known.formula.args[0], upper, 2 ** (n + 1)))
+    p.apply(drops_a_unit(n, upper))
+    p.apply(larger_universal_model(FF(n, n + 1, upper), model, 2**n), Fact(DBN.equation)(SIZES, DEPTH))
 
 
 def dbn(cube: Cube, logs: Logs, scale: Scale) -> Any:
@@ -55,21 +107,22 @@ def intended(target: Any) -> list[dict[str, Any]]:
 
 @statement(
     "About 3·2ⁿ layers of width n + 1 are universal",
+    claim=flagged_dbn,
     source="Sutskever and Hinton 2008",
-    latex=r"L = 3 (2^n - 1) + 1 \text{ hidden layers of width } n + 1 \text{ are enough}",
     place=12,
 )
-def proof(digits: int = 15, large: bool = False, per_state: int = 3) -> Iterator[Step]:
-    """A DBN with 3(2ⁿ − 1) + 1 hidden layers of width n + 1 approximates every distribution on n units. For
-    each state x but 0, one layer raises a flag at state 0, one keeps it with x's share, and one writes x."""
+def proof(digits: int = 15, large: bool = False) -> Steps:
+    """A DBN with 3(2ⁿ − 1) + 1 hidden layers of width n + 1 approximates every distribution on n units."""
 
-    def is_universal(n: int) -> Step | bool:
+    def is_accepted(n: int) -> Step | bool:
         direction = dbn(Cube(n), dict.fromkeys(range(2**n), 0), Direction())
-        hidden = (n + 1,) * (per_state * (2**n - 1) + 1)
-        return direction.sizes == (n, *hidden) and reaches("The kernel's rules", direction)
+        hidden = (n + 1,) * (3 * (2**n - 1) + 1)
+        return direction.sizes == (n, *hidden) and steps.reaches("The kernel's rules", direction)
 
-    yield cases("The DBN has that size, and reaches the cube", is_universal, n=range(1, 11 if large else 7))
-    target = normalised(ramp(2))
+    yield from (gray_depth_is_enough, drops_a_unit, flagged_dbn)
+    text = "For each state x but 0, let one layer raise a flag, one keep it with x's share, and one write x"
+    yield illustration(cases(text, is_accepted, n=range(1, 11 if large else 7)))
+    target = steps.normalised(ramp(2))
     parts = each_layer(dbn(target.cube, LINES.logs(target), LINES), intended(target))
     yield illustration(
         stages("Layer by layer, at n = 2; the third unit is the flag", parts, 40, "1e-9", digits)

@@ -277,3 +277,10 @@ def small_divergence(p: Proof) -> None:
     p.take(near)
     p.have(abs(bound(near) - bound(r)) < epsilon)
     p.by(divergence)
+
+
+@lemma(forall(M, M2, N, implies(is_universal(M, N), forall(q, implies(M(q), M2(q))), is_universal(M2, N))))
+def larger_universal_model(p: Proof) -> None:
+    p.unfold(r)
+    p.apply(p.unfolded(is_universal(M, N))(r))
+    p.apply(closure_is_closed(M, M2, N, r), member_in_closure(M2, N))

@@ -2,6 +2,7 @@
 
 from symdbm.lemmas.affine import terms
 from symdbm.lemmas.closure import member_in_closure, same_point
+from symdbm.lemmas.mixtures import is_conditional
 from symdbm.lemmas.sharing import (
     Unit,
     certain_units,
@@ -12,7 +13,7 @@ from symdbm.lemmas.sharing import (
     one_unit_in_doubt,
 )
 from symdbm.lemmas.states import flipped_state
-from symdbm.lemmas.sums import equal_sums, single_term, swapped_sums, two_terms
+from symdbm.lemmas.sums import equal_sums, scaled_sum, single_term, swapped_sums, two_terms
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     WHOLE,
@@ -225,17 +226,36 @@ def shares_arrive(p: Proof) -> None:
         q.by(q.apply(single_term(2**n, arriving, source(x))), found, each(source(x)), passed, only=True)
 
 
-@lemma(forall(n, move, r, s, total(2**n, passed(2**n, moved(n, move, r), s)) == total(2**n, s)))
+@lemma(forall(n, move, r, implies(forall(h, is_chance(r(h))), is_conditional(2**n, 2**n, moved(n, move, r)))))
+def moved_is_conditional(p: Proof) -> None:
+    p.unfold(h)
+    p.unfold()
+    chances = mapping(x, moved(n, move, r, x, h))
+    p.by(
+        flipped_state(n, h, move(h)),
+        two_terms(2**n, chances, h, flip(h, move(h))),
+        single_term(2**n, chances, h),
+        moved,
+    )
+
+
+@lemma(
+    forall(
+        n,
+        move,
+        r,
+        s,
+        implies(
+            forall(h, is_chance(r(h))), total(2**n, passed(2**n, moved(n, move, r), s)) == total(2**n, s)
+        ),
+    )
+)
 def mass_is_kept(p: Proof) -> None:
     flow = mapping(x, h, moved(n, move, r, x, h) * s(h))
+    columns = p.unfolded(moved_is_conditional(n, move, r))
     with p.proving(forall(h, total(2**n, lambda x: flow(x, h)) == s(h))) as q:
-        with q.proving(implies(moves(h), q.goal)) as case:
-            case.apply(flipped_state(n, h, move(h)))
-            case.apply(two_terms(2**n, lambda x: flow(x, h), h, flip(h, move(h))), moved)
-            case.by(moved)
-        with q.proving(implies(~moves(h), q.goal)) as case:
-            case.apply(single_term(2**n, lambda x: flow(x, h), h), moved)
-            case.by(moved)
+        q.apply(scaled_sum(2**n, s(h), lambda x: moved(n, move, r, x, h), lambda x: flow(x, h)))
+        q.by(columns(h), is_distribution)
     p.apply(equal_sums(2**n, lambda h: total(2**n, lambda x: flow(x, h)), s))
     p.apply(equal_sums(2**n, p.goal.args[0].args[1], lambda x: total(2**n, flow(x))), passed)
     p.by(swapped_sums(2**n, 2**n, flow))
@@ -270,7 +290,8 @@ def layer_rule(p: Proof) -> None:
         q.apply(shares_arrive(*values, x))
     p.apply(equal_sums(2**n, target, result))
     p.have(is_supported(2**n, S, holds), is_supported, only=True)
-    p.have(simplex(2**n, S, holds), simplex, is_distribution, mass_is_kept(n, move, share, holds))
+    p.apply(mass_is_kept(n, move, share, holds))
+    p.have(simplex(2**n, S, holds), simplex, is_distribution)
     p.apply(member_in_closure(simplex(2**n, S), 2**n, holds))
     p.apply(sharing_layer(n, S, move, share, simplex(2**n, S), holds))
     p.apply(same_point(FF(n, n, simplex(2**n, S)), 2**n, result, target))
