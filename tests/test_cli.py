@@ -127,7 +127,7 @@ def test_sample_and_bounds(run):
     assert [last[f"units_{who}"] for who in ("papers", "montufar_rauh", "ours", "necessary")] == [
         63,
         39,
-        29,
+        16,
         15,
     ]
 

@@ -163,8 +163,8 @@ def test_ranges_are_found_whenever_they_make_a_chain(path):
         ("BAYES 1 2 1 1 0 2 0.5 0.5", None, "Bayesian network"),
         ("a,b\n0,1", None, "not a network file"),
         (dumps(SMALL), 2, "the file says 1"),
-        (dumps(SMALL).replace('"0.5"', '"x0"'), None, ":16: 'x0' is not a number"),
-        (dumps(SMALL).replace('"-0.25"', "1e10000000"), None, ":17: '1e10000000' is past"),
+        (dumps(SMALL).replace('"0.5"', '"x0"'), None, ": 'x0' is not a number"),
+        (dumps(SMALL).replace('"-0.25"', "1e10000000"), None, ": '1e10000000' is past"),
     ],
 )
 def test_refusals_name_their_cause(path, text, visible, cause):

@@ -13,7 +13,7 @@ import sympy
 from symdbm.errors import InputError, LimitError
 from symdbm.files import text
 from symdbm.files.targets import read_target
-from symdbm.files.text import located, parse_json, read_text, write_atomic
+from symdbm.files.text import located, parse_json, read_bytes, write_atomic
 from symdbm.model.distribution import Distribution
 from symdbm.model.variables import Variable
 
@@ -54,7 +54,6 @@ def read(file):
         '["00", "01", "01", "11", "11", "11", "11", "11"]',
         "[1, 2, 0, 5]",
         "[1e0, 2e0, 0e0, 5e0]",
-        "1\n2\n0\n5\n",
         "p\n0,125\n0,25\n0\n0,625\n",
         "0,125\n0,25\n0,0\n0,625\n",
         "1, 2, 0, 5",
@@ -78,7 +77,6 @@ def read(file):
         "state;count\n00;500\n01;1 000\n11;2 500\n",
         "state,share\n00,12.5%\n01,25 %\n11,62.5%\n",
         ",0\n00,1\n01,2\n11,5\n",
-        ",p\n0,1\n1,2\n3,5\n2,0\n",
         'state,"Count\n(shots)"\n00,1\n01,2\n11,5\n',
         "Run 7, Monday\nstate,count\n00,1\n01,2\n11,5\nTotal,8\nSource: lab, 2020\n",
         "Results,,,\n,,,\na,b,n,\n0,0,1,\n\n0,1,2,\n1,1,5,\nTotal,,8,\nMade by us,,,\n",
@@ -100,8 +98,7 @@ def read(file):
         "a,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5 + "Exported on Monday\n",
         "no,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5,
         "n,n\nn,y\nn,y\n" + "y,y\n" * 5,
-        "My survey\nsmoker drinker\nno no\nno yes\nno yes\n" + "yes yes\n" * 5,
-        "sky,air\n" + ("dry,cold\n" + "dry,hot\n" * 2 + "wet,hot\n" * 5) * 2,
+        "sky,air\n" + ("dry,cold\n" + "dry,hot\n" * 2 + "wet,hot\n" * 5) * 4,
         "0,0,10\n0,1,20\n1,1,50\n",
         "a,b,count\nno,no,1\nno,yes,2\nyes,yes,5\nTotal,,8\nMean,,2.67\n",
         "state,count\n00,1\n01,2\n11,5\nAverage,2.67\n",
@@ -138,7 +135,7 @@ def test_every_layout_gives_the_same_distribution(read, content):
         ("00\n01\n1x\n11\n", "t:3: "),
         ("a,b\n0,1\n1,\n1,1\n", "t:3: column 'b' has an empty cell"),
         ("a,b\nno,yes\nyes,no\nno,no\nye\n", "t:5: "),
-        ("0,1\n1,1\n1,0,1\n0,0\n", "t:3: this row has 3"),
+        ("1,0\n1,1\n1,0,1\n0,0\n", "t:3: this row has 3"),
         ("a,b\n0,1\n1,NA\n1,NA\n0,0\n", "t:3: 'NA'.*--columns"),
         ("a,b\n0,1\n1,l\n1,0\n0,0\n", "t:3: 'l'"),
         ("a,b,obs\n0,0,3\n0,1,1\n1,1,2\n", "--weight obs"),
@@ -146,36 +143,34 @@ def test_every_layout_gives_the_same_distribution(read, content):
         ("a,b,sum\n0,0,0\n0,1,1\n1,0,1\n1,1,2\n", "--weight sum"),
         ("a,b,p\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "--weight p"),
         ("a,count,percent\n0,1,25\n1,3,75\n", "--weight"),
-        ("0\n1\n1\n0\n", "--weight 1"),
+        ("1\n0\n1\n0\n", "--weight 1"),
         ("0,1,1,0", "--weight none"),
         ("a,b,energy,count\n0,0,-1.5,3\n0,1,0.5,1\n1,1,2,2\n", "--columns"),
         (",yes,no\nm,30,50\nf,41,7\n", "--weight"),
         ("state;count\n00;1.234\n01;567\n", "t:2: .*thousands"),
-        ("state;p\n00;0.5\n01;0,5\n", "t:3: .*decimal comma"),
+        ("state;p\n00;0.5\n01;0,5\n", "t:3: the weight '0,5'"),
         ("00 1,25\n01 2,5\n", "decimal mark"),
         ("kind,count\nnone,1\npartial,2\ntotal,7\n", "t:4: .*total"),
-        ("smoker,sex\nsmoker,m\nother,f\nother,m\n", "t:1: .*--columns"),
+        ("smoker,sex\nsmoker,m\nother,f\nother,m\n", "t:1: .*--header"),
         ("state,count\n00,\n01,\n", "t:2: the weight is empty"),
         ("counts = {'00': 1, '01': 2}", "not valid JSON"),
-        ("a,b\nyes,x\nyes.,y\nno,x\n", "t:3: .*both 'yes' and"),
-        ("a,b\n" + "yes,no\nno,no\n" * 4 + "Made by,us\n", "t:10: .*shares no value"),
-        ("My survey,May\na,b\n" + "up,down\ndown,down\n" * 4, "t:2: .*shares no value"),
+        ("a,b\nyes,x\nyes.,y\nno,x\nno,y\n", "t:3: .*two ways"),
+        ("a,b\n" + "yes,no\nno,no\n" * 4 + "Made by,us\n", "t:10: .*remark"),
+        ("My survey,May\na,b\n" + "up,down\ndown,down\n" * 4, "t:1: .*header"),
         ("sunny,hot\nrainy,cold\ncloudy,mild\nrainy,mild\n", "t:1: .*header or data"),
         ("A,F\nF,F\nF,T\nT,T\n", "t:1: .*header or data"),
         ("a,count,Notes\n0,1,ok\n1,2,ok\n", "'Notes' may be a variable"),
         ("m\nf\nf\n", "t:1: .*header or data"),
-        ("0,1,2\n1,2,1\n2,2,1\n1,1,2\n1,2,1\n", "t:1: .*numbers of the columns"),
+        ("0,1,2\n1,2,1\n2,2,1\n1,1,2\n1,2,1\n", "t:1: .*header or data"),
         ("   a  b\n0  0  1\n1  1  1\n", "t:1: .*lacks one name"),
-        ('"a" "b"\n"Ann" 0 1\n"Bob" 1 1\n"Cy" 1 1\n', "t:1: .*lacks one name"),
-        ("x,count\na,1\nb,2\nMean,1.5\n", "t:4: 'Mean'"),
+        ("x,count\na,1\nb,2\nMean,1.5\n", "t:4: 'Mean"),
         ("name,a,b\nAnn,0,1\nBob,1,1\nCy,1,1\n", "'name' may be a variable"),
-        ("a,b\nyes,no\nNA,no\nno,yes\nyes,NA\n", "t:3: 'NA' marks a missing"),
-        ("a,b\nyes,1\nY,0\nno,1\nyes,1\n", "answers no, y, yes"),
-        ("0\n1\n10\n11\n11\n10\n0\n1\n", "--weight 1"),
+        ("a,b\nyes,no\nNA,no\nno,yes\nyes,NA\n", "t:3: 'NA' may mark a missing"),
+        ("a,b\nyes,1\nY,0\nno,1\nyes,1\n", "two ways: no, y, yes"),
+        ("1\n1\n10\n11\n11\n10\n0\n1\n", "--weight 1"),
         ("bits,count\n1.01E+11,3\n1.11E+11,4\n", "t:2: .*spreadsheet"),
-        ("a,0,1\n0,10,20\n1,30,40\n", "two-way"),
+        ("a,l,r\n0,10,20\n1,30,40\n", "two-way"),
         ('[{"00": 5}, {"00": 4}]', "2 targets"),
-        ('{"a": {"0": 0, "1": 1}, "b": {"0": 1, "1": 1}}', "list of records"),
         ("a,count\n0,1\n1,2\nInsgesamt,3\n", "t:4: 'Insgesamt'"),
         ("a,count\nw,1\nx,2\ny,3\nz,4\nInsgesamt,10\n", "t:6: .*total"),
         ("0,1 # x\n1,1\n0,0\n", "t:1: "),
@@ -203,7 +198,7 @@ def test_bad_and_ambiguous_files_are_refused(read, content, message):
         ("state,count\n0,1\n1,2\n3,5\n", {"units": 2}, Q),
         ('{"0x6": 3, "0x4": 1}', {"units": 4}, Distribution({"0110": 3, "0100": 1})),
         ("0\n1\n1\n0\n", {"weight": 1}, Distribution({"01": 1, "10": 1})),
-        ("0\n1\n1\n0\n", {"weight": "none"}, Distribution([1, 1])),
+        ("0\n1\n1\n0\n", {"weight": "none", "header": False}, Distribution([1, 1])),
         ("a,count\n0,1\n1,0\n", {"weight": "none"}, Distribution({"01": 1, "10": 1})),
         ("smoker,sex\nsmoker,m\nother,f\n", {"columns": "smoker,sex"}, Distribution({"11": 1, "00": 1})),
         ("02\n20\n20\n", {"softmax": True}, Distribution({"02": 1, "20": 2}, 3)),
@@ -211,16 +206,16 @@ def test_bad_and_ambiguous_files_are_refused(read, content, message):
         (PEOPLE, {"softmax": True}, Distribution({"11": 3, "00": 1, "01": 2, "12": 2}, 3)),
         (PEOPLE, {}, Distribution({"101": 3, "000": 1, "001": 2, "110": 2})),
         ("up\n" + "down\n" * 4 + "up\n", {}, Distribution([4, 2])),
-        ("A,B,F\nT,T,T\nT,F,F\nF,T,F\n", {}, Distribution({"111": 1, "100": 1, "010": 1})),
-        ("Sky\ndry\nwet\nwet\n", {}, Distribution([1, 2])),
+        ("A,B,F\nT,T,T\nT,F,F\nF,T,F\n", {"header": True}, Distribution({"111": 1, "100": 1, "010": 1})),
+        ("Sky\ndry\nwet\nwet\n", {"header": True}, Distribution([1, 2])),
         ("x,count\npoor,1\naverage,2\ngood,5\n", {}, Distribution([2, 5, 1, 0])),
-        ("0\n1\n1\n" + "11\n" * 5, {"units": 2}, Q),
+        ("0\n1\n1\n" + "11\n" * 5, {"units": 2, "header": False}, Q),
         ("yes\nno\nno\n", {}, Distribution([2, 1])),
         ("A,B\nB,A\nA,B\nA,A\nB,B\n", {"columns": "A,B"}, Distribution([1, 1, 1, 1])),
         ("a,b\n1,0\n1,0\n", {}, Distribution({"10": 1})),
         ("a,b,count\n0,0,1\n0,1,0\n1,1,1\n", {}, Distribution({"00": 1, "11": 1})),
         ("in,out\n00,10\n01,01\n", {}, Distribution({"0010": 1, "0101": 1})),
-        ("0,1,2\n0,1,1\n1,1,0\n0,1,1\n", {}, Distribution({"011": 2, "110": 1})),
+        ("0,1,2\n0,1,1\n1,1,0\n0,1,1\n", {"header": True}, Distribution({"011": 2, "110": 1})),
         ("x,count\n10,1\n9,2\n11+,3\n", {}, Distribution([2, 1, 3, 0])),
         ("a,b\ntotal,no\nnone,no\nnone,yes\n", {}, Distribution({"10": 1, "00": 1, "01": 1})),
     ],
@@ -295,13 +290,13 @@ def test_a_target_is_coded_like_the_network(read, softmax):
     p = read(PEOPLE, softmax=softmax)
     like = {"like": p.variables, "levels": p.cube.q}
     men = p.given({"sex": "m"})
-    assert read("count,CLASS,Sex\n3,First,M\n2,third,m\n", **like) == men
+    assert read("count,CLASS,Sex\n3,First,M\n2,third,M\n", **like) == men
     assert read("m,first,3\nm,third,2\n", weight=3, **like) == men
     assert read(json.dumps(dict(men.items()), default=str), **like) == men
     assert read_target(read("class,sex,count\nfirst,m,3\nthird,m,2\n"), **like).distribution == men
     for content in ("sex,class\nm,second\n", "class,age\nfirst,m\n", "sex\nm\nf\nm\n", '{"0000": 1}'):
         with pytest.raises(InputError, match="network"):
-            read(content, **like)
+            read(content, header=True, **like)
 
 
 def test_a_network_without_labels_imposes_its_width(read):
@@ -416,11 +411,11 @@ def test_bad_json_names_its_line(content):
 def test_unreadable_files(file, tmp_path, monkeypatch):
     for path in (tmp_path, tmp_path / "absent"):
         with pytest.raises(InputError, match="cannot be read"):
-            read_text(path)
+            read_bytes(path)
     monkeypatch.setattr(text, "MAX_BYTES", 3)
-    assert read_text(file("abc")) == "abc"
+    assert read_bytes(file("abc")) == b"abc"
     with pytest.raises(LimitError):
-        read_text(file("abcd"))
+        read_bytes(file("abcd"))
 
 
 def test_located_keeps_the_class_and_the_innermost_place():

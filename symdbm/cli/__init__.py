@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from symdbm.cli import build, certify, plot, prove, query
+from symdbm.cli import build, certify, plot, prove, query, refute
 from symdbm.cli.output import Exit, plain
 from symdbm.errors import InputError, Undecided
 
@@ -30,7 +30,14 @@ def symdbm() -> None:
     """
 
 
-for command in (*build.COMMANDS, *query.COMMANDS, *certify.COMMANDS, *prove.COMMANDS, plot.plot):
+for command in (
+    *build.COMMANDS,
+    *refute.COMMANDS,
+    *query.COMMANDS,
+    *certify.COMMANDS,
+    *prove.COMMANDS,
+    plot.plot,
+):
     symdbm.add_command(command)
 
 

@@ -14,6 +14,7 @@ from symdbm import work
 from symdbm.cli.output import Output
 from symdbm.constructions.schedules import METHODS
 from symdbm.errors import InputError
+from symdbm.files.targets.tables import CHOICES
 from symdbm.files.text import STREAM
 from symdbm.model.architecture import Kind
 
@@ -31,6 +32,10 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
         return function
 
     return decorate
+
+
+def choice(name: str, purpose: str) -> Callable[[Command], Command]:
+    return click.option(f"--{name}", type=click.Choice(CHOICES[name], case_sensitive=False), help=purpose)
 
 
 kind = click.argument("kind", type=click.Choice([kind.value for kind in Kind], case_sensitive=False))
@@ -57,6 +62,13 @@ table = together(
         callback=lambda context, option, names: None if names is None else names.split(","),
         help="The columns that are variables, in order.",
     ),
+    click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
+    click.option("--skip", type=int, metavar="N", help="Leave out the first N lines."),
+    click.option("--two-way", is_flag=True, default=None, help="Rows and columns are the two variables."),
+    choice("separator", "What separates the cells."),
+    choice("decimal", "The decimal mark of the weights."),
+    choice("summaries", "What to do with rows that may be totals or remarks."),
+    choice("labels", "Whether spellings such as Aa and aa are two values (exact) or one."),
 )
 reading = together(
     table,

@@ -1,15 +1,12 @@
 """Opening a network file of any format. Its content decides which, never its name."""
 
-import os
 import re
-from contextlib import suppress
 
 from symdbm.errors import InputError
-from symdbm.exact import shown
 from symdbm.files.ising import TYPE, from_ising
 from symdbm.files.network_file import from_json
 from symdbm.files.npz import Opened, from_arrays, read_npz
-from symdbm.files.text import FilePath, located, parse_json, read_text
+from symdbm.files.text import FilePath, decode, located, parse_json, read_bytes
 from symdbm.files.uai import read_uai
 from symdbm.model.bounds import bits_for
 from symdbm.network import Network
@@ -31,9 +28,9 @@ def open_network(path: FilePath, *, digits: int = 15, visible: int | None = None
     """
     places = max(PLACES, bits_for(digits) // 3 + 60)
     with located(path):
-        if _is_zip(path):
-            opened = from_arrays(read_npz(path))
-        elif re.match(r"(?:\s|#.*+)*+(MARKOV|BAYES)(?![^\s#])", text := read_text(path), re.IGNORECASE):
+        if (data := read_bytes(path)).startswith((b"PK\3\4", b"PK\5\6")):
+            opened = from_arrays(read_npz(data))
+        elif re.match(r"(?:\s|#.*+)*+(MARKOV|BAYES)(?![^\s#])", text := decode(data, path), re.IGNORECASE):
             opened = read_uai(text, path, places, visible)
         elif re.match(r"\s*[{\[]", text):
             opened = _json(text, path)
@@ -44,33 +41,8 @@ def open_network(path: FilePath, *, digits: int = 15, visible: int | None = None
     return opened
 
 
-def _is_zip(path: FilePath) -> bool:
-    # A pipe can be read only once, and `read_text` reports what cannot be read at all.
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, "rb") as file:
-            return file.read(4) in (b"PK\3\4", b"PK\5\6")
-    return False
-
-
 def _json(text: str, path: FilePath) -> Opened:
     data = parse_json(text, path)
     if isinstance(data, dict) and data.get("type") == TYPE:
         return Opened(from_ising(data), ("read an Ising model; spin +1 is the value 1, and −1 is 0",))
-    try:
-        return Opened(from_json(data))
-    except InputError as error:
-        with located(path, _line(text, str(error))):
-            raise
-
-
-def _line(text: str, message: str) -> int | None:
-    """The line of the bad number that a message starts with, if it starts with one."""
-    if not message.startswith("'"):
-        return None
-    # A name or label may be spelt like the bad number, so pass over those.
-    string = r'"(?:[^"\\]|\\.)*+"'
-    names = rf'"name"\s*:\s*{string}|"labels"\s*:\s*\[(?:{string}|[\s,])*+'
-    for word in re.finditer(rf"{names}|({string}|[-+.\w]+)", text):
-        if word[1] and message.startswith(shown(word[1].strip('"')) + " "):
-            return text.count("\n", 0, word.start()) + 1
-    return None
+    return Opened(from_json(data))

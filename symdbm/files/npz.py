@@ -5,7 +5,8 @@ import json
 import math
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from symdbm.cube.states import Array
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import rational, shown
 from symdbm.files.network_file import dumps, from_json
-from symdbm.files.text import MAX_BYTES, FilePath, parse_json
+from symdbm.files.text import MAX_BYTES, parse_json
 from symdbm.network import Network
 
 MAX_WEIGHTS = 2**24
@@ -135,30 +136,39 @@ def write_npz(arrays: Mapping[str, Array]) -> bytes:
     return buffer.getvalue()
 
 
-def read_npz(path: FilePath) -> dict[str, Array]:
+def read_npz(data: bytes) -> dict[str, Array]:
     """As `numpy.load`, which would allocate whatever shape a header declares."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                raise LimitError(f"the arrays are past the limit of {MAX_BYTES >> 20} MB")
-            arrays = {e.filename.removesuffix(".npy"): _array(archive, e) for e in archive.infolist()}
-    except InputError:
-        raise
-    except Exception as error:  # zipfile, zlib and NumPy's header parser raise a dozen kinds
-        raise InputError(f"this is not a sound .npz file: {error}") from error
+    with _sound(".npz"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        entries = archive.infolist()
+        if sum(entry.file_size for entry in entries) > MAX_BYTES:
+            raise LimitError(f"the arrays are past the limit of {MAX_BYTES >> 20} MB")
+        if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
+            raise ValueError("NumPy does not compress in this way")
+        arrays = {
+            e.filename.removesuffix(".npy"): read_npy(archive.open(e).read(e.file_size)) for e in entries
+        }
     limit_weights(sum(math.prod(max(n, 1) for n in array.shape) for array in arrays.values()))
     return arrays
 
 
-def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Array:
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("NumPy does not compress in this way")
-    with archive.open(entry) as file:
+def read_npy(data: bytes) -> Array:
+    with _sound(".npy"):
+        file = io.BytesIO(data)
         short = npy.read_magic(file) == (1, 0)
         shape, fortran, dtype = (npy.read_array_header_1_0 if short else npy.read_array_header_2_0)(file)
         if dtype.kind not in "fiubU":
-            raise InputError(f"{shown(entry.filename)} holds {dtype}, not real numbers; nothing is unpickled")
-        data = file.read(entry.file_size)
-    if dtype.kind == "U":
-        data.decode("utf-32-be" if dtype.str[0] == ">" else "utf-32-le")  # NumPy would not check it
-    return np.frombuffer(data, dtype).reshape(shape, order="F" if fortran else "C")
+            raise InputError(f"an array holds {dtype}, not real numbers; nothing is unpickled")
+        data = file.read()
+        if dtype.kind == "U":
+            data.decode("utf-32-be" if dtype.str[0] == ">" else "utf-32-le")  # NumPy would not check it
+        return np.frombuffer(data, dtype).reshape(shape, order="F" if fortran else "C")
+
+
+@contextmanager
+def _sound(suffix: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, zlib and NumPy's header parser raise a dozen kinds
+        raise InputError(f"this is not a sound {suffix} file: {error}") from error

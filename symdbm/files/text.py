@@ -1,11 +1,14 @@
 """Files as text and as JSON, with errors that name the file and line."""
 
+import gzip
+import io
 import json
 import os
 import re
 import secrets
 import shutil
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +27,18 @@ MAX_DEPTH = 50
 """The deepest nesting of JSON arrays and objects."""
 STREAM = "-"
 """The name of standard input, or of standard output."""
+FOREIGN = {
+    b"PK\3\4": "an Excel workbook (.xlsx) or another zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
+    b"PAR1\x15": "a Parquet file",
+    b"ARROW1\0": "an Arrow (Feather) file",
+    b"\x89HDF": "an HDF5 file",
+    b"\xff\xfe": "UTF-16 text",
+    b"\xfe\xff": "UTF-16 text",
+    b"\xfd7zXZ": "an xz archive",
+    b"BZh91AY": "a bzip2 archive",
+}
+"""How files of other formats begin."""
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 
@@ -41,7 +56,8 @@ def located(path: FilePath | None, line: int | None = None) -> Iterator[None]:
         if path is None and line:
             error.args = (f"row {line}: {error}",)
         elif path is not None and not hasattr(error, "path"):
-            error.args = (os.fspath(path) + f":{line}" * bool(line) + f": {error}",)
+            place = f"{os.fspath(path)}:{line}" if line else os.fspath(path)
+            error.args = (f"{place}: {error}",)
             vars(error)["path"] = path
         raise
 
@@ -51,17 +67,28 @@ def refuse(path: FilePath | None, line: int | None, cause: str) -> NoReturn:
         raise InputError(cause)
 
 
-def read_text(path: FilePath) -> str:
-    """The file's text, with every kind of line end as a newline."""
+def read_bytes(path: FilePath) -> bytes:
+    """The content of a file or of standard input, unpacked if it is gzip."""
     try:
-        with open(path, "rb") as file:
+        with open(0, "rb", closefd=False) if path == STREAM else open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        refuse(path, None, f"cannot be read: {getattr(error, 'strerror', error)}")
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        refuse(path, None, f"cannot be read: {getattr(error, 'strerror', None) or error}")
     if len(data) > MAX_BYTES:
         with located(path):
             raise LimitError(f"the file is past the limit of {MAX_BYTES >> 20} MB")
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def decode(data: bytes, path: FilePath) -> str:
+    """The text, with every kind of line end as a newline."""
+    for start, name in FOREIGN.items():
+        if data.startswith(start):
+            refuse(path, None, f"this is {name}, which is not read; save it as CSV or JSON, in UTF-8")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
         if (bad := data.find(0)) < 0:
             return data.decode("utf-8-sig")

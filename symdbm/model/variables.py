@@ -11,11 +11,18 @@ from symdbm.exact import parse, shown
 
 
 def canonical(label: object) -> Fraction | str:
-    """What makes two labels one value: equal as numbers, or as words without case and spaces."""
+    """What two spellings of a label share: the number, or the word without case and spaces."""
     try:
         return parse(str(label))
     except InputError:
         return "".join(str(label).split()).casefold()
+
+
+def matches(word: object, words: Sequence[str]) -> list[int]:
+    """The places of this very word among the words, or else of its other spellings."""
+    own = canonical(word)
+    exact = [i for i, other in enumerate(words) if other == word]
+    return exact or [i for i, other in enumerate(words) if canonical(other) == own]
 
 
 @dataclass(frozen=True)
@@ -32,10 +39,9 @@ class Variable:
         return Cube(width, q)
 
     def code(self, label: object) -> int:
-        known = [canonical(own) for own in self.labels]
-        if canonical(label) not in known:
+        if len(found := matches(label, self.labels)) != 1:
             raise InputError(f"{self.name} has no value {shown(label)}; it has {', '.join(self.labels)}")
-        return known.index(canonical(label))
+        return found[0]
 
 
 def width(variables: Sequence[Variable], q: int) -> int:
@@ -57,12 +63,13 @@ def named(variables: Sequence[Variable], cube: Cube) -> tuple[Variable, ...]:
 
 def unit_names(variables: Sequence[Variable], q: int) -> list[tuple[str, tuple[str, ...]]]:
     """Each unit's name and labels. The units of a wider variable are its digits: Class[0], Class[1]."""
-    return [
-        (variable.name, variable.labels) if units == 1 else (f"{variable.name}[{digit}]", ())
-        for variable in variables
-        for units in [variable.cube(q).n]
-        for digit in range(units)
-    ]
+    names = []
+    for variable in variables:
+        if (units := variable.cube(q).n) == 1:
+            names.append((variable.name, variable.labels))
+        else:
+            names += [(f"{variable.name}[{digit}]", ()) for digit in range(units)]
+    return names
 
 
 def states(variables: Sequence[Variable], q: int) -> Iterator[int]:
@@ -89,9 +96,7 @@ def assignment(variables: Sequence[Variable], q: int, values: Mapping[str, objec
     """The unit values that `{name: label}` stands for."""
     names, units = [variable.name for variable in variables], dict[int, int]()
     for name, label in values.items():
-        found = [i for i, own in enumerate(names) if own == name]
-        found = found or [i for i, own in enumerate(names) if canonical(own) == canonical(name)]
-        if len(found) != 1:
+        if len(found := matches(name, names)) != 1:
             raise InputError(f"there is no variable {shown(name)}; there are {', '.join(names)}")
         variable = variables[found[0]]
         digits = variable.cube(q).digits(variable.code(label))
