@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from flint import arb, ctx
 
 from symdbm.claims.claim import Claim
@@ -16,10 +17,9 @@ from symdbm.model.variables import Variable, assignment, named
 from symdbm.plans import costs
 from symdbm.plans.attempts import MAX_SECONDS
 from symdbm.plans.evaluation import MAX_TABLE, evaluate, refine
-from symdbm.verify.arithmetic import mpmaths
 from symdbm.verify.closeness import MAX_VISIBLE
 from symdbm.verify.events import Between, Enclosure, Events, conditional
-from symdbm.verify.sums import layer_weights
+from symdbm.verify.sums import Arithmetic, layer_weights
 
 SHOWN = 400
 """The most weights that are typeset."""
@@ -95,7 +95,8 @@ class Network(Exact):
         seconds = costs.dense_seconds(self, costs.layer_operations(self, 0), "balls", context.prec)
         if seconds > MAX_SECONDS // 100 or self.cube().size > MAX_TABLE:
             raise LimitError(f"this {self.architecture} is too large for mpmath; `marginal` is far faster")
-        weights = layer_weights(self, 0, mpmaths(self.denominator, context))
+        exp = np.frompyfunc(lambda x: context.exp(context.mpf(x) / self.denominator), 1, 1)
+        weights = layer_weights(self, 0, Arithmetic(exp))
         return list(weights / context.fsum(weights))
 
     def to_sympy(self) -> tuple[list[Any], list[Any]]:

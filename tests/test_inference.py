@@ -23,9 +23,9 @@ from symdbm.network import Network
 from symdbm.plans.evaluation import evaluate
 from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
-from symdbm.verify.arithmetic import OutOfRange
 from symdbm.verify.dense import Dense, DenseAttempt
 from symdbm.verify.events import Events, Question
+from symdbm.verify.floats import OutOfRange
 from symdbm.verify.sparse import Sparse, SparseAttempt, Work
 
 
@@ -92,7 +92,7 @@ def test_every_dense_plan_encloses_every_layer(seed, monkeypatch):
         for fold, across in product([False, True], repeat=2):
             if (fold and net.kind != "dbm") or (across and not fold and 0 < layer < net.depth):
                 continue
-            for arithmetic in ("balls", "floats") if net.largest <= 5 else ("balls",):
+            for arithmetic in ("balls", "wide", "floats") if net.largest <= 5 else ("balls",):
                 with ctx.workprec(100):
                     found = Dense(
                         Question(net, events, layer), DenseAttempt(100, arithmetic, across, fold)

@@ -5,6 +5,7 @@ neutralised by the layers above it: Propositions 6 to 8 of Montúfar (2015).
 """
 
 from collections import defaultdict
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -94,8 +95,12 @@ class Stack:
 
     def topped(self, schedule: Schedule) -> Any:
         """The network, with a top RBM that delivers what is still wanted."""
-        logs = {state: self._take(state) for block in schedule.top for state in block}
-        W, b, c = lifted(self.cube, schedule.top, logs, self.scale, self.cube.n, self.gain)
+        if schedule.flat:
+            logs = {state: self._take(state) for state in schedule.flat.states}
+            W, b, c = schedule.flat.weights(logs, self.scale, self.gain)
+        else:
+            logs = {state: self._take(state) for block in schedule.top for state in block}
+            W, b, c = lifted(self.cube, schedule.top, logs, self.scale, self.cube.n, self.gain)
         return self.scale.network(self.kind, self.cube.q, [*self.W, W], [*self.b, b, c])
 
     def _floors(self, resting: list[int]) -> Array:
@@ -132,7 +137,11 @@ class UndirectedStack(Stack):
 
     def __init__(self, cube: Cube, logs: Logs, scale: Scale, heeds_signal: bool) -> None:
         super().__init__(cube, logs, scale)
-        self.signal, self.heeds_signal = np.zeros(cube.size, dtype=object), heeds_signal
+        self.heeds_signal = heeds_signal
+
+    @cached_property
+    def signal(self) -> Array:
+        return np.zeros(self.cube.size, dtype=object)
 
     def cancel(self) -> None:
         """Add a copy layer whose weights between different units are those of the last layer, negated."""
@@ -143,7 +152,8 @@ class UndirectedStack(Stack):
         self._add(Layer(self._floors(resting) + tables, resting))
 
     def _take(self, state: int) -> Number:
-        return self.wanted.pop(state, self.scale.zero - self.signal[state])
+        sent = self.signal[state] if self.W else 0  # with no layer below, the cube may be too large for a table
+        return self.wanted.pop(state, self.scale.zero - sent)
 
     def _rise(self, layer: Layer) -> None:
         """The layers above must divide by this one's signal: Proposition 7."""

@@ -1,7 +1,7 @@
 """Attempts at ever tighter enclosures, each by the sum that is estimated to be cheapest."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -21,12 +21,12 @@ SPARSE_SECONDS = 90
 """The longest estimated time of all sparse sums for one question."""
 MAX_HELD = 2**22
 """The most states, or paths through one layer, that a sparse sum holds at once."""
-FLOAT_BITS = 40
-"""The most bits that float64 can be hoped to give."""
+FLOAT_BITS, WIDE_BITS = 40, 66
+"""The most good bits that float64 and wide floats can be hoped to give."""
 GUARD = 48
 
 
-@dataclass(frozen=True)
+@dataclass
 class Cheapest:
     """The planner. It ends at the cap on precision or cost; if no attempt succeeded, with a LimitError."""
 
@@ -34,39 +34,55 @@ class Cheapest:
     """How deep the first sparse attempt lists."""
     quick: Fraction = Fraction(1, 50)
     """A dense sum of this many seconds is not worth a sparse attempt."""
+    patience: int | None = None
+    """The caller may set this once it has an answer: no further dense sum may take more seconds, and no
+    sparse one much longer than those before it."""
 
     def __call__(self, question: Question) -> Generator[Attempt, Work | None, None]:
-        network, bits = question.network, question.bits
-        route, operations = cheapest_route(question)
-        cap = min(2 * bits + question.reserve + 4096, MAX_PRECISION)
-        nats, flips = self.nats or Fraction(max(bits, 3), 3), 2
-        allowance = Fraction(SPARSE_SECONDS if question.layer == 0 else 0)
-        arithmetic = "floats" if bits <= FLOAT_BITS and network.largest <= 600 else "balls"
-        answered = False
-        while bits <= cap:
-            seconds, work = costs.dense_seconds(network, operations, arithmetic, bits + GUARD), None
-            # Sparse attempts may together cost about as much as the dense sum that they hope to save.
-            if seconds > self.quick and allowance > self.quick / 4 and nats < cap:
-                precision, allowance = max(bits, int(nats * 3 / 2)) + GUARD, min(allowance, seconds)
+        network, (route, operations) = question.network, cheapest_route(question)
+        cap = max(min(2 * question.bits + question.reserve + 4096, MAX_PRECISION), question.bits)
+        nats, flips = self.nats or Fraction(max(question.bits, 3), 3), 2
+        spent, too_little, answered = Fraction(0), self.quick / 8, False
+        for dense in _dense_attempts(question, route, cap):
+            seconds = costs.dense_seconds(network, operations, dense.arithmetic, dense.precision)
+            while question.layer == 0 and seconds > self.quick and nats < cap:
+                # Sparse attempts may together cost about as much as the dense sum that they hope to save.
+                allowance, held = min(seconds, Fraction(SPARSE_SECONDS)) - spent, MAX_HELD
+                if self.patience is not None:
+                    allowance, held = min(allowance, 2 * spent + Fraction(1, 4)), MAX_HELD // 8
+                if allowance < 2 * too_little:
+                    break
+                precision = max(dense.precision, int(nats * 3 / 2) + GUARD)
                 budget = costs.sparse_budget(network, allowance, precision)
-                attempt = SparseAttempt(precision, nats, flips, budget, MAX_HELD)
-                if costs.looks_affordable(Sparse(question, attempt)):
-                    work = yield attempt
+                sparse = SparseAttempt(precision, nats, flips, budget, held)
+                work = (yield sparse) if costs.looks_affordable(Sparse(question, sparse)) else None
                 if work is None:
-                    allowance = Fraction(0)
-                else:
-                    allowance = (allowance - costs.sparse_seconds(network, work, precision)) * 7 / 8
-                    nats, flips = nats * 3 / 2, flips + flips // 2
-            elif seconds > MAX_SECONDS:
+                    too_little = allowance
+                    break
+                spent += costs.sparse_seconds(network, work, precision) + self.quick / 8
+                nats, flips, answered = nats * 3 / 2, flips + flips // 2, True
+            if seconds > (self.patience or MAX_SECONDS):
                 break
-            else:
-                work = yield replace(route, precision=bits + GUARD, arithmetic=arithmetic)
-                if arithmetic == "balls":
-                    bits *= 2
-                arithmetic = "balls"
-            answered |= work is not None
+            answered |= (yield dense) is not None
         if not answered:
             raise LimitError(_refusal(network, seconds))
+
+
+def _dense_attempts(question: Question, route: DenseAttempt, cap: int) -> Iterator[DenseAttempt]:
+    """From the quickest arithmetic that may do, to balls at the cap on precision."""
+    network, bits = question.network, question.bits
+    if bits <= FLOAT_BITS and network.largest <= 600:
+        yield replace(route, precision=bits + GUARD, arithmetic="floats")
+    if bits <= WIDE_BITS and network.largest <= 2**20:
+        # A matrix product rounds once for each term, and these add up over the units.
+        exact_bits = bits - 51 + (12 * sum(network.sizes)).bit_length()
+        if not question.events:  # ln Z is about as large as the number of units, and so may its error be
+            exact_bits -= sum(network.sizes).bit_length()
+        for leading in sorted({min(max(exact_bits, 2), 24), 24}):
+            yield replace(route, precision=WIDE_BITS + GUARD, arithmetic="wide", exact_bits=leading)
+    while bits <= cap:
+        yield replace(route, precision=bits + GUARD)
+        bits *= 2
 
 
 def cheapest_route(question: Question) -> tuple[DenseAttempt, costs.Operations]:
@@ -91,5 +107,5 @@ def _refusal(network: Exact, seconds: Fraction) -> str:
     cost = Bounds.of(ball(seconds), digits=1)
     return (
         f"evaluating this {network.architecture} would cost about {cost} seconds, past the limit of "
-        f"{MAX_SECONDS}. What fits is {fits}, a few more at 9 digits, or a steeper network"
+        f"{MAX_SECONDS}. What fits is {fits}, a few more at 15 digits or fewer, or a steeper network"
     )

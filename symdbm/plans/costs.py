@@ -66,6 +66,8 @@ def dense_seconds(network: Exact, operations: Operations, arithmetic: str, bits:
     (single, inner), weights = operations, sum(W.size for W in network.W)
     if arithmetic == "floats":
         nanoseconds = 3 * single + inner // 10 + 1000 * weights + 300_000 * network.depth
+    elif arithmetic == "wide":
+        nanoseconds = 8 * single + inner // 3 + 3000 * weights + 2_000_000 * network.depth
     else:
         nanoseconds = (single + inner // 6) * (1 + bits // 1000) * (100 + bits // 3)
         nanoseconds += 2000 * weights * slowdown(network, bits)

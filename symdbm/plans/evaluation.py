@@ -11,12 +11,14 @@ from symdbm.errors import InputError, LimitError
 from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.layers import Exact
-from symdbm.plans.attempts import Cheapest
+from symdbm.plans.attempts import MAX_SECONDS, Cheapest
 from symdbm.verify.divergence import Conditionals
 from symdbm.verify.enclosing import enclosures
 from symdbm.verify.events import Between, Enclosure, Events, Question
 
 MAX_TABLE = 2**20
+DIGITS = 15
+"""Where none are asked for, these are given if they come cheaply."""
 
 
 def weighted(network: Architecture) -> Any:
@@ -29,24 +31,41 @@ def weighted(network: Architecture) -> Any:
 def refine(
     network: Exact,
     events: Sequence[Events],
-    digits: int,
+    digits: int | None,
     read: Callable[[Enclosure], Sequence[Between]],
     layer: int = 0,
     executor: Executor | None = None,
 ) -> tuple[list[Bounds], bool]:
     """What `read` takes from an enclosure, once all of it has these digits or no tighter one is to be had."""
-    values: list[Bounds] = []
-    question = Question(network, tuple(events), layer, bits_for(digits))
-    for precision, found in enclosures(question, Cheapest(), executor):
+    wanted, planner, values = DIGITS if digits is None else digits, Cheapest(), list[Bounds]()
+    question = Question(network, tuple(events), layer, bits_for(wanted))
+    for precision, found in enclosures(question, planner, executor):
         with ctx.workprec(precision):
-            pairs, tolerance = read(found), arb(10) ** -digits
-            values = [Bounds.of(low, high, digits=digits) for low, high in pairs]
+            pairs, tolerance = read(found), arb(10) ** -wanted
+            if values:  # a later attempt may be looser in places
+                pairs = [_common(pair, value.ends) for pair, value in zip(pairs, values)]
+            values = [Bounds.of(low, high, digits=wanted) for low, high in pairs]
             if all(high - low < tolerance * abs(low) for low, high in pairs):
                 return values, True
             # Slack hides all that lies below it, so more precision would not help.
             if network.slack and precision > 2 * network.slack.denominator.bit_length():
                 break
+            if digits is None:
+                planner.patience = _patience(pairs)
     return values, all(value.sharp for value in values)
+
+
+def _common(a: Between, b: Between) -> Between:
+    low, high = a[0].lower(), a[1].upper()
+    return low if low > b[0] else b[0], high if high < b[1] else b[1]
+
+
+def _patience(pairs: Sequence[Between]) -> int:
+    """The seconds that more digits are worth, given how many there are."""
+    for width, seconds in (1e-6, 2), (0.01, 20):
+        if all(high - low < width for low, high in pairs):
+            return seconds
+    return MAX_SECONDS
 
 
 def target_probabilities(network: Exact, target: Conditionals, digits: int) -> list[Bounds]:
@@ -66,7 +85,7 @@ class Evaluation:
 
 def evaluate(
     network: Exact,
-    digits: int = 15,
+    digits: int | None = None,
     *,
     table: bool = False,
     marginals: bool = True,

@@ -6,23 +6,24 @@ from dataclasses import dataclass
 from functools import cache, partial, reduce
 from itertools import islice
 from operator import mul
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx
 
 from symdbm.cube.halfspaces import Affine
-from symdbm.cube.states import Cube
+from symdbm.cube.states import Array, Cube
 from symdbm.model.intervals import Interval
 from symdbm.model.layers import Exact
-from symdbm.verify.arithmetic import balls, exponential, floats
+from symdbm.verify.arithmetic import balls, exponential
 from symdbm.verify.events import Enclosure, Question
+from symdbm.verify.floats import floats, wide
 from symdbm.verify.reductions import clamped, folded
-from symdbm.verify.sums import Arithmetic, Coupling, Numbers, layer_weights, products
+from symdbm.verify.sums import GROUP, Arithmetic, Coupling, Numbers, layer_weights, products
 from symdbm.work import spread
 
-SLICE = 2**16
+SLICE = 2**17
 """The most states of an RBM's summed side that are held at once."""
-ARITHMETICS = {"floats": floats, "balls": balls}
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class DenseAttempt:
     """List the states of the one neighbour of the layer asked about, and not that layer's own."""
     fold: bool = False
     """Sum a DBM as the RBM of its even and odd layers."""
+    exact_bits: int = 16
+    """With wide floats, how many leading bits of each matrix product are summed with no rounding."""
 
 
 class Dense:
@@ -45,7 +48,8 @@ class Dense:
         if attempt.across and self.layer not in (0, self.network.depth):
             raise ValueError("a middle layer has two neighbours")
         self.pivot = abs(self.layer - 1) if attempt.across else self.layer
-        self.arithmetic = ARITHMETICS[attempt.arithmetic]
+        arithmetics = {"floats": floats, "wide": partial(wide, exact_bits=attempt.exact_bits), "balls": balls}
+        self.arithmetic: Any = arithmetics[attempt.arithmetic]
         # How many units of the pivot each slice holds fixed. It never depends on who runs the slices.
         places = self.network.cube(self.pivot).places
         self.fixed = sum(place >= SLICE for place in places) if self.network.depth == 1 else 0
@@ -64,8 +68,9 @@ class Dense:
         return Enclosure(sums[0].log(), [list(islice(shares, len(states))) for _, states in self.events])
 
     def is_direct(self, units: tuple[int, ...]) -> bool:
-        """Whether these are all the units of one side of an RBM, whose weights need no sum over states."""
-        return self.network.depth == 1 and units == tuple(range(self.network.sizes[self.layer]))
+        """Whether these are all the units of an RBM's far side, whose weights need no sum over states."""
+        is_far = self.network.depth == 1 and self.layer != self.pivot
+        return is_far and units == tuple(range(self.network.sizes[self.layer]))
 
     def _slice(self, bits: int, prefix: int) -> dict[int, Interval]:
         with ctx.workprec(bits):  # balls cannot be pickled
@@ -73,51 +78,74 @@ class Dense:
 
     def _weigh(self, prefix: int) -> dict[int, arb]:
         """One slice's share of Z (key 0) and of each event's weight (keys from 1, in order)."""
-        arithmetic = self.arithmetic(self.network.denominator)
-        fixed = dict(enumerate(Cube(self.fixed, self.network.levels).digits(prefix)))
+        arithmetic, q = self.arithmetic(self.network.denominator), self.network.levels
+        fixed = dict(enumerate(Cube(self.fixed, q).digits(prefix)))
         network = clamped(self.network, self.pivot, fixed) if fixed else self.network
-        cube, weights = network.cube(self.pivot), layer_weights(network, self.pivot, arithmetic)
-        project = _projector(cube, weights)
-        sums, start = {0: project([]).tolist()[0]}, 1
-        if self.layer != self.pivot:
-            W = network.W[min(self.layer, self.pivot)]
-            coupling = Coupling(
-                W if self.layer < self.pivot else W.T, network.b[self.layer], cube.q, arithmetic
-            )
+        weights = layer_weights(network, self.pivot, arithmetic)
+        weigh = _weigher(network, self.layer, self.pivot, weights, arithmetic)
+        held = fixed if self.layer == self.pivot else {}
+        sums, start = {0: _total(network.cube(self.pivot), weights)}, 1
         for units, states in self.events:
-            digits, keys = Cube(len(units), cube.q).table(states), np.arange(start, start + len(states))
-            if self.layer == self.pivot:
-                held = np.array([unit in fixed for unit in units], dtype=bool)
-                inside = (digits[:, held] == [fixed[unit] for unit in units if unit in fixed]).all(axis=1)
-                free = [unit - len(fixed) for unit in units if unit not in fixed]
-                index = digits[inside][:, ~held] @ np.array(Cube(len(free), cube.q).places, dtype=int)
-                keys, values = keys[inside], project(free)[index]
-            elif self.is_direct(units):
-                values = _free_weights(network, self.layer, states, arithmetic)
-            else:
-                values = _mixture(coupling, weights, list(units), digits)
-            sums.update(zip(keys.tolist(), values.tolist()))
+            keys = np.arange(start, start + len(states))
             start += len(states)
+            if not self.is_direct(units):
+                digits = Cube(len(units), q).table(states)
+                is_held = np.array([unit in held for unit in units], dtype=bool)
+                inside = (digits[:, is_held] == [held[unit] for unit in units if unit in held]).all(axis=1)
+                free = [unit - len(held) for unit in units if unit not in held]
+                sums.update(zip(keys[inside].tolist(), weigh(free, digits[inside][:, ~is_held]).tolist()))
+            elif (
+                prefix == 0
+            ):  # the first slice has the whole network's offset, and carries their whole weights
+                whole = _free_weights(self.network, self.layer, states, arithmetic)
+                sums.update(zip(keys.tolist(), whole.tolist()))
         scale = exponential(*network.offset.as_integer_ratio())
         return {key: value * scale for key, value in sums.items()}
 
 
-def _projector(cube: Cube, weights: Numbers) -> Callable[[list[int]], Numbers]:
-    """Sums of a table down to given units. Those in one half of the layer share the sum over the other."""
-    onto = cache(lambda units: _project(cube, weights, list(units)))
+def _weigher(
+    network: Exact, layer: int, pivot: int, weights: Numbers, arithmetic: Arithmetic
+) -> Callable[[list[int], Array], Numbers]:
+    """From the pivot's weights, those of some units' values. The units of one block share its table."""
+    n, q = network.sizes[layer], network.levels
+    if layer == pivot:
+        blocks = [range(n // 2), range(n // 2, n), range(n)]
+    else:
+        step = GROUP if q == 2 else 1
+        blocks = [range(start, min(start + step, n)) for start in range(0, n, step)]
 
-    def project(units: list[int]) -> Numbers:
-        halves = range(cube.n // 2), range(cube.n // 2, cube.n), range(cube.n)
-        half = next(half for half in halves if all(unit in half for unit in units))
-        return _project(Cube(len(half), cube.q), onto(half), [unit - half.start for unit in units])
+    @cache
+    def coupling() -> Coupling:
+        W = network.W[layer] if layer < pivot else network.W[pivot].T
+        return Coupling(W, network.b[layer], q, arithmetic)
 
-    return project
+    @cache
+    def table(block: range) -> Numbers:
+        if layer == pivot:
+            return _project(Cube(n, q), weights, list(block))
+        return _mixture(coupling(), weights, list(block), Cube(len(block), q).table(range(q ** len(block))))
+
+    def weigh(units: list[int], digits: Array) -> Numbers:
+        for block in blocks:
+            if all(unit in block for unit in units):
+                marginal = _project(Cube(len(block), q), table(block), [unit - block.start for unit in units])
+                return marginal[digits @ np.array(Cube(len(units), q).places, dtype=int)]
+        return _mixture(coupling(), weights, units, digits)
+
+    return weigh
+
+
+def _total(cube: Cube, weights: Numbers) -> arb:
+    """In two steps, which count far fewer roundings than one."""
+    return weights.reshape(cube.q ** (cube.n // 2), -1).sum(axis=0)[:, None].sum(axis=0).tolist()[0]
 
 
 def _project(cube: Cube, weights: Numbers, units: list[int]) -> Numbers:
     """Sum a layer's table over all units but these."""
     others = [unit for unit in range(cube.n) if unit not in units]
     table = weights.reshape((cube.q,) * cube.n).transpose(others + units)
+    if not others:
+        return table.reshape(cube.size)
     return table.reshape(cube.q ** len(others), cube.q ** len(units)).sum(axis=0)
 
 

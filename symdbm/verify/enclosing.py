@@ -12,9 +12,9 @@ from flint import ctx
 
 from symdbm.errors import LimitError
 from symdbm.model.intervals import ball
-from symdbm.verify.arithmetic import OutOfRange
 from symdbm.verify.dense import Dense, DenseAttempt
 from symdbm.verify.events import Enclosure, Question
+from symdbm.verify.floats import OutOfRange
 from symdbm.verify.sparse import Sparse, SparseAttempt, Work
 
 Attempt = DenseAttempt | SparseAttempt
