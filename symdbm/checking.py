@@ -1,8 +1,6 @@
 """The result of checking a claim, as the user gets it."""
 
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from symdbm.claims.claim import Claim, Finding
@@ -74,9 +72,3 @@ class Result(Finding, Generic[Subject]):
         rows = [rf"\textbf{{{name}}} & \text{{{value}}}" for name, value in self._rows()]
         rows += [rf"& \text{{{note.translate(LATEX)}}}" for note in self.notes]
         return r"$\begin{array}{ll} " + r" \\ ".join(rows) + r" \end{array}$"
-
-
-def decide(network: Subject, claim: Claim, executor: Executor | None = None) -> Result[Subject]:
-    deciding = import_module("symdbm.deciding")  # until its callers import it from there
-
-    return deciding.decide(network, claim, executor)

@@ -11,12 +11,15 @@ from symdbm.claims.claim import Claim
 from symdbm.errors import LimitError
 from symdbm.exact import text
 from symdbm.model.architecture import Architecture
-from symdbm.model.bounds import Bounds, ball
+from symdbm.model.bounds import Bounds
+from symdbm.model.distribution import Distribution
+from symdbm.model.intervals import ball
 from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable, assignment, named
 from symdbm.plans import costs
 from symdbm.plans.attempts import MAX_SECONDS
-from symdbm.plans.evaluation import MAX_TABLE, evaluate, refine
+from symdbm.plans.evaluation import MAX_TABLE, evaluate, no_weights, refine
+from symdbm.plans.scoring import score
 from symdbm.verify.closeness import MAX_VISIBLE
 from symdbm.verify.events import Between, Enclosure, Events, conditional
 from symdbm.verify.sums import Arithmetic, layer_weights
@@ -37,6 +40,9 @@ class Blueprint(Architecture):
         if self.sizes[0] > MAX_VISIBLE:  # a short file must not make us invent a billion names
             raise LimitError(f"a network with no weights is limited to {MAX_VISIBLE:,} visible units")
         object.__setattr__(self, "variables", named(self.variables, self.cube()))
+
+    def kl_from(self, target: Distribution, digits: int = 15) -> Bounds:
+        raise no_weights(self)
 
     def __repr__(self) -> str:
         return f"<{self}, with no weights>"
@@ -89,6 +95,10 @@ class Network(Exact):
 
         events = [Events.where(values, self.levels) for values in (asked | condition, condition) if values]
         return refine(self, events, digits, read)[0][0]
+
+    def kl_from(self, target: Distribution, digits: int = 15) -> Bounds:
+        """KL(target ‖ network), in nats."""
+        return score(self, target, digits).kl
 
     def to_mpmath(self, context: Any) -> list[Any]:
         """The visible probabilities by state number, summed in an mpmath context. This proves nothing."""

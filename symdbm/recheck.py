@@ -1,4 +1,4 @@
-"""Checking a network or a file as the user has it in hand."""
+"""Checking or scoring a network or a file as the user has it in hand."""
 
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -9,13 +9,15 @@ from symdbm.claims.approximates import Approximates
 from symdbm.claims.impossible import Impossible
 from symdbm.deciding import decide
 from symdbm.errors import InputError
-from symdbm.exact import rational
+from symdbm.files.goals import amended, read_goal
 from symdbm.files.load import load
 from symdbm.files.targets import read_target
 from symdbm.files.text import FilePath
 from symdbm.model.architecture import Architecture
 from symdbm.model.distribution import Distribution
 from symdbm.network import Blueprint, Network
+from symdbm.plans import scoring
+from symdbm.plans.evaluation import weighted
 
 
 def read_against(
@@ -41,16 +43,40 @@ def check(
 ) -> Result:
     """Decide a network's own claim, perhaps with one part replaced, or the claim that both parts make."""
     network = network if isinstance(network, Architecture) else load(network)
-    own, (target, notes) = network.claim, read_against(network, target, **reading)
-    if own and target is None and epsilon is None and inputs is None:
-        return decide(network, own, executor)
-    goal = own.goal if isinstance(own, Impossible) else own
-    if isinstance(goal, Approximates) and (target is None or epsilon is None):
-        target = goal.target if target is None else target
-        epsilon = goal.epsilon if epsilon is None else epsilon
-        inputs = goal.inputs if inputs is None else inputs
-    if target is None or epsilon is None:
+    own = network.claim
+    if target is None:
+        read_against(network, None, **reading)  # refuses table options that have no table
+        if own and epsilon is None and inputs is None:
+            return decide(network, own, executor)
+    old = own.goal if isinstance(own, Impossible) else own
+    if isinstance(old, Approximates) and (target is None or epsilon is None):
+        epsilon = old.epsilon if epsilon is None else epsilon
+        inputs = old.inputs if inputs is None else inputs
+    if target is not None and epsilon is not None:
+        like = {"like": network.variables, "levels": network.levels}
+        goal = read_goal(target, epsilon, inputs or 0, **reading, **like)
+    elif isinstance(old, Approximates):
+        goal = amended(old, epsilon, inputs or 0)
+    else:
         raise InputError("the network claims no bound of its own, so give both --target and --epsilon")
-    goal = Approximates(target, rational(epsilon), inputs or 0)
-    claim = replace(own, goal=goal) if isinstance(own, Impossible) else goal
-    return replace(decide(network, claim, executor), notes=notes)
+    if isinstance(own, Impossible):
+        return replace(decide(network, replace(own, goal=goal.implied), executor), notes=goal.notes)
+    return goal.answer(decide(network, goal.claim, executor))
+
+
+def score(
+    network: Network | FilePath,
+    target: Any,
+    digits: int | None = None,
+    *,
+    executor: Executor | None = None,
+    **reading: Any,
+) -> scoring.Score:
+    """A network's divergence from a target, its log-likelihood and its total variation, every digit proved.
+
+    >>> print(score(Network.of("rbm", [[[0]]], [[0], [0]]), {"0": 3, "1": 1}, digits=5).total_variation)
+    0.25000
+    """
+    held = weighted(network if isinstance(network, Architecture) else load(network))
+    read = read_target(target, **reading, like=held.variables, levels=held.levels)
+    return replace(scoring.score(held, read.distribution, digits, executor), notes=read.notes)

@@ -8,7 +8,7 @@ import symdbm
 from symdbm.plans import sampling
 
 
-@pytest.mark.parametrize("table", [2, 2**14])
+@pytest.mark.parametrize(("table", "mild"), [(2, 2**18), (2**14, 2**18), (2, 0)])
 @pytest.mark.parametrize(
     ("kind", "sizes", "q"),
     [
@@ -19,7 +19,9 @@ from symdbm.plans import sampling
         ("dbm", [4, 1, 3], 2),
     ],
 )
-def test_draws_follow_the_distribution_and_are_independent(kind, sizes, q, table, monkeypatch):
+def test_draws_follow_the_distribution_and_are_independent(kind, sizes, q, table, mild, monkeypatch):
+    monkeypatch.setattr(sampling, "MILD", mild)
+    monkeypatch.setattr(sampling, "BATCH", 2**17)
     monkeypatch.setattr(sampling, "TABLE", table)
     net, count = random_network(random.Random(kind), kind, sizes, q, scale=1), 40_000
     draws, p = symdbm.sample(net, count, seed=1), [float(x) for x in visible(net)[1]]
@@ -34,5 +36,5 @@ def test_draws_follow_the_distribution_and_are_independent(kind, sizes, q, table
 def test_draws_from_a_steep_network_of_many_units(kind):
     rng = random.Random(1)
     target = {format(rng.getrandbits(66), "066b"): 1 + 29 * (k == 0) for k in range(31)}
-    seen = Counter(symdbm.sample(symdbm.build(kind, target).network, 6000, seed=0))
+    seen = Counter(symdbm.sample(symdbm.build(kind, target, method="pairs").network, 6000, seed=0))
     assert seen.keys() == target.keys() and 2850 < seen[next(iter(target))] < 3150

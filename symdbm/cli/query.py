@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import click
 
@@ -12,8 +13,12 @@ from symdbm.cli.output import Exit, Output
 from symdbm.cli.verdicts import verdict
 from symdbm.files.export import FORMATS
 from symdbm.files.load import open_network
+from symdbm.files.npz import Opened
+from symdbm.model.bounds import Bounds
 from symdbm.model.variables import unit_names
-from symdbm.plans.evaluation import weighted
+from symdbm.plans.evaluation import DIGITS, weighted
+from symdbm.plans.sampling import draws
+from symdbm.recheck import read_against, score
 
 
 @options.command
@@ -32,46 +37,89 @@ def check(file: str, opening: dict[str, Any], **choices: Any) -> Output:
 
 @options.command
 @click.argument("net")
-@options.digits
+@click.option("--digits", type=int, help=f"Significant digits. By default {DIGITS}, or as many as come cheaply.")
+@click.option("--target", metavar="FILE", help="Also give the KL, log-likelihood and total variation on this.")
+@options.table
 @click.option("--table", is_flag=True, help="Also give the probability of every state.")
 @click.option("--layer", default=0, help="The layer to describe; 0 is the visible one.")
 @options.opening
 @options.parallel
 def evaluate(
-    net: str, digits: int, table: bool, layer: int, opening: dict[str, Any], executor: Executor | None
+    net: str,
+    digits: int | None,
+    target: str | None,
+    table: bool,
+    layer: int,
+    opening: dict[str, Any],
+    executor: Executor | None,
+    **reading: Any,
 ) -> Output:
     """Give ln Z and unit marginals, with every digit proved."""
-    opened = open_network(net, digits=digits, **opening)
-    network = weighted(opened.network)
+    wanted = DIGITS if digits is None else digits
+    opened = open_network(net, digits=wanted, **opening)
+    network, notes, fit = weighted(opened.network), list(opened.notes), None
+    if target is None:
+        read_against(network, None, **reading)  # refuses table options that have no table
+    else:
+        fit = score(network, target, digits, executor=executor, **reading)
+        notes += fit.notes
     found = {layer: symdbm.evaluate(network, digits, table=table, layer=layer, executor=executor)}
-    # A UAI file has no hidden variables, so each of them gets its marginal.
-    order = opened.order if opened.order and not layer else [(layer, i) for i in range(network.sizes[layer])]
-    for other in sorted({l for l, _ in order} - {layer}):
+    units = _units(opened, layer)
+    for other in sorted({unit.layer for unit in units} - {layer}):
         found[other] = symdbm.evaluate(network, digits, layer=other, executor=executor)
-    marginals = [found[l].marginals[unit] for l, unit in order]
+    marginals = [found[unit.layer].marginals[unit.number] for unit in units]
     data: dict[str, Any] = {
         "log_partition": str(found[layer].log_partition),
         "marginals": [list(map(str, m)) if isinstance(m, tuple) else str(m) for m in marginals],
-        "notes": list(opened.notes),
+        "notes": notes,
     }
+    scores = {key: getattr(fit, key) for key in ("kl", "log_likelihood", "total_variation") if fit}
+    data |= {key: str(value) for key, value in scores.items()}
     if table:
         data["probabilities"] = {state: str(p) for state, p in (found[layer].probabilities or {}).items()}
-    if not (sharp := all(evaluation.sharp for evaluation in found.values())):
-        data["reason"] = f"{digits} digits are past the cap on cost; the digits shown are the ones proved"
+    code = Exit.DONE
+    if not all(part.sharp for part in (*found.values(), fit) if part):
+        data["reason"] = f"{wanted} digits are past the cap on cost; the digits shown are the ones proved"
+        # Where no digits were asked for, fewer are an answer too, unless a score has none.
+        if digits is not None or not all(map(_says_something, scores.values())):
+            code = Exit.UNDECIDED
 
     def lines() -> Iterator[str]:
-        yield from opened.notes
+        yield from notes
         yield f"network: {network}"
-        yield f"ln Z{' of the top RBM' * (network.kind == 'dbn')} = {data['log_partition']}"
-        names = unit_names(network.variables, network.levels)
-        for k, ((l, unit), marginal) in enumerate(zip(order, data["marginals"])):
-            name, labels = names[unit] if not l and not opened.order else (f"{'h' if layer else 'x'}{k}", ())
+        yield f"ln Z{' of the top RBM' if network.kind.directed else ''} = {data['log_partition']}"
+        for unit, marginal in zip(units, data["marginals"]):
             for value, p in enumerate(marginal) if isinstance(marginal, list) else [(1, marginal)]:
-                yield f"P({name} = {labels[value] if value < len(labels) else value}) = {p}"
+                yield f"P({unit.name} = {unit.labels[value] if value < len(unit.labels) else value}) = {p}"
         yield from (f"{state} {p}" for state, p in data.get("probabilities", {}).items())
-        yield from [] if sharp else [f"undecided: {data['reason']}"]
+        if fit:
+            yield from repr(replace(fit, notes=())).splitlines()
+        if "reason" in data:
+            yield f"{'note' if code is Exit.DONE else 'undecided'}: {data['reason']}"
 
-    return Output(data, lines(), Exit.DONE if sharp else Exit.UNDECIDED)
+    return Output(data, lines(), code)
+
+
+class Unit(NamedTuple):
+    layer: int
+    number: int
+    name: str
+    labels: tuple[str, ...] = ()
+
+
+def _units(opened: Opened, layer: int) -> list[Unit]:
+    """Those whose marginals are given. A UAI file has no hidden variables, so each of them gets one."""
+    network = opened.network
+    if layer:
+        return [Unit(layer, k, f"h{k}") for k in range(network.sizes[layer])]
+    if opened.order:
+        return [Unit(*place, f"x{k}") for k, place in enumerate(opened.order)]
+    return [Unit(0, k, *named) for k, named in enumerate(unit_names(network.variables, network.levels))]
+
+
+def _says_something(value: Bounds) -> bool:
+    low, high = value.ends
+    return high - low < 1
 
 
 @options.command
@@ -81,8 +129,8 @@ def evaluate(
 @options.opening
 def sample(net: str, count: int, seed: int, opening: dict[str, Any]) -> Output:
     """Draw independent visible states, one to a line."""
-    draws = symdbm.sample(symdbm.load(net, **opening), count, seed)
-    return Output({"seed": seed, "samples": draws}, draws)
+    states = draws(symdbm.load(net, **opening), count, seed)
+    return Output({"seed": seed, "samples": states}, states)
 
 
 @options.command

@@ -13,7 +13,7 @@ import numpy as np
 from symdbm.constructions.rbm.pairs import lifted
 from symdbm.constructions.scales import Logs, Number, Scale
 from symdbm.constructions.schedule import Move, Schedule
-from symdbm.constructions.units import affine, crest, hold, peak
+from symdbm.constructions.units import affine, star_centre, hold, peak
 from symdbm.cube.signals import backward, gains
 from symdbm.cube.states import Array, Cube
 from symdbm.work import track
@@ -87,7 +87,7 @@ class Stack:
             floor = layer.logits[unit, value, 0, 0]
             if move.is_star:
                 certain = scale.t + self.gain[unit, value, layer.resting[unit]]
-                height = scale.ceil(max(certain, crest(list(row.values()), floor)))
+                height = scale.ceil(max(certain, star_centre(list(row.values()), floor)))
                 row[centre] = layer.flips[centre][unit] = height
             layer.logits[unit, value] = peak(cube, centre, {centre: floor} | row, floor, scale)
         if shift:

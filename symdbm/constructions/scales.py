@@ -9,8 +9,9 @@ from flint import arb, ctx
 
 from symdbm.cube.states import Array, integers
 from symdbm.model.architecture import Kind
-from symdbm.model.bounds import ball, nearest
+from symdbm.model.bounds import nearest
 from symdbm.model.distribution import Distribution
+from symdbm.model.intervals import ball
 from symdbm.network import Network
 
 Number = Any

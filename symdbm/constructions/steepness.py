@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from flint import arb, ctx
@@ -15,13 +14,14 @@ from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.designs import Design, design
 from symdbm.constructions.scales import Decimals
-from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError, Verdict
 from symdbm.exact import MAX_DIGITS, rational, text
-from symdbm.model.bounds import Bounds, ball
+from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
-from symdbm.model.variables import spelled, states
-from symdbm.verify.divergence import divergences
+from symdbm.model.intervals import ball
+from symdbm.model.layers import Exact
+from symdbm.plans.attempts import Cheapest
+from symdbm.verify.divergence import kl_bounds
 from symdbm.work import track
 
 TENTH = Fraction(1, 10)
@@ -52,7 +52,7 @@ def approximate(
     plan = design(kind, target.cube, list(target.counts), method, bounded)
     with ctx.workprec(53):
         result = _least(partial(_trial, plan, target, claim, executor), claim, plan, _rate(kind, target))
-    return replace(result, notes=result.notes + _remarks(result, claim, bounded))
+    return replace(result, notes=result.notes + _remarks(result.network, bounded))
 
 
 def divergence_by_steepness(
@@ -82,10 +82,10 @@ def _trial(
     # likeliest leaks too, the bound is tighter.
     few = network.kind == "rbm" and not plan.helpers and network.W[0].size <= 2**16
     nats = t * (Fraction(3, 2) if few else Fraction(19, 20))
-    for found in divergences(network, claim, executor=executor, nats=nats, quick=DENSE):
+    for found in kl_bounds(network, claim.grouped(), claim.epsilon, Cheapest(nats, DENSE), executor):
         if found.kl.high:
             break
-    note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal place{'s' * (places > 1)}"
+    note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal {'places' if places > 1 else 'place'}"
     return replace(Result.of(network, claim, claim.judge(found)), notes=(note,))
 
 
@@ -147,19 +147,13 @@ def _joint(claim: Approximates) -> Distribution:
     return Distribution.on(claim.target.cube, weights, claim.target.variables)
 
 
-def _remarks(result: Result, claim: Approximates, bounded: bool) -> tuple[str, ...]:
-    remarks, network = [], result.network
-    if network.kind == "dbm" and network.depth > 2 and not bounded and network.largest > 709:
-        lost = " and float64 drops digits that they need" * (network.largest * network.denominator > 2**53)
-        remarks.append(
-            f"the weights leave the range that floats can use (their exponentials overflow{lost}); "
-            "--bounded stops them growing with depth"
-        )
-    if claim.inputs:
-        inputs, seen = claim.target.variables[: claim.inputs], claim.conditionals()
-        cube = Cube(claim.input_units, network.levels)
-        if count := math.prod(len(variable.labels) for variable in inputs) - len(seen):
-            names = (spelled(inputs, cube.q, cube.digits(x)) for x in states(inputs, cube.q) if x not in seen)
-            listed = "; ".join(islice(names, 8)) + "; …" * (count > 8)
-            remarks.append(f"inputs that never occur, and carry no claim ({count:,}): {listed}")
-    return tuple(remarks)
+def _remarks(network: Exact, bounded: bool) -> tuple[str, ...]:
+    if bounded or not network.has_backward_signal or network.depth <= 2 or network.largest <= 709:
+        return ()
+    harm = "their exponentials overflow"
+    if network.largest * network.denominator > 2**53:
+        harm += " and float64 drops digits that they need"
+    return (
+        f"the weights leave the range that floats can use ({harm}); an RBM or a DBN has far smaller weights, "
+        "and --bounded stops a DBM's growing with depth",
+    )

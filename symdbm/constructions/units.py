@@ -18,7 +18,7 @@ def peak(cube: Cube, centre: int, values: Mapping[int, Number], floor: Number, s
     """An activation with these values at `centre` and some of its neighbours, and at most `floor` elsewhere.
 
     With neighbours on one line this is the unit of Montúfar and Ay's Theorem 1, and Le Roux and Bengio's
-    sharing unit. With neighbours on several, the centre must be as high as `crest` says.
+    sharing unit. With neighbours on several, the centre must be as high as `star_centre` says.
     """
     digits, height = cube.digits(centre), values[centre]
     step = -scale.ceil(max(floor, *values.values()) - floor)
@@ -33,7 +33,7 @@ def peak(cube: Cube, centre: int, values: Mapping[int, Number], floor: Number, s
     return table
 
 
-def crest(leaves: list[Number], floor: Number) -> Number:
+def star_centre(leaves: list[Number], floor: Number) -> Number:
     """The least centre of a star with these leaves, so that any two steps from it end below `floor`."""
     first, second, *_ = sorted([*leaves, floor, floor], reverse=True)
     return first + second - floor

@@ -3,7 +3,6 @@
 The kernel and the sparse evaluator both rest on this. Everything here is exact integer arithmetic.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from symdbm.cube.states import Array, Cube, integers, magnitude
 from symdbm.errors import LimitError
 
 BATCH = 2**20
+TOO_MANY = "too many states lie in these half-spaces"
 
 
 class Points(NamedTuple):
@@ -51,16 +51,6 @@ class Affine:
             values = values + table[:, j, digits].T
         return values
 
-    def everywhere(self) -> Array:
-        """Every function at all states in order, one function to a row."""
-        table, constant = integers(2 * self.cube.n + 2, self.table, self.constant)
-        values = constant[:, None]
-        for j in range(self.cube.n):
-            values = (values[:, :, None] + table[:, j, None, :]).reshape(
-                len(table), values.shape[1] * self.cube.q
-            )
-        return values
-
     def shells(self) -> Array:
         """Column k is each function's largest value less its k cheapest changes: 2^k points reach that."""
         table, constant = integers(4 * self.cube.n + 2, self.table, self.constant)
@@ -68,21 +58,14 @@ class Affine:
         costs = np.sort(ranked[:, :, -1] - ranked[:, :, -2], axis=1)
         return np.cumsum(np.column_stack([constant + ranked[:, :, -1].sum(axis=1), -costs]), axis=1)
 
-    def estimate(self, floor: Array) -> int:
-        """Roughly how many points `at_least` would list; good only for refusing hopeless work early."""
-        count = max(4, min(32, 2**14 // (len(floor) + 1)))
-        hits = int((self.at(self.cube.sample(count)) >= floor).sum())
-        corners = Counter((self.shells()[:, 1:] >= floor[:, None]).sum(axis=1).tolist())
-        return max(
-            max(hits - 3, 0) * self.cube.size // count, sum(rows * 2**k for k, rows in corners.items())
-        )
-
     def at_least(self, floor: Array, limit: float) -> Iterator[Points]:
         """All points where function r is at least `floor[r]`, in batches that share no state.
 
         The units are fixed one by one, and a prefix is kept only if its best completion reaches the floor.
         """
-        cube = self.cube
+        cube, free = self.cube, (self.shells()[:, 1:] >= floor[:, None]).sum(axis=1)
+        if sum(2**k for k in free[free > 0].tolist()) > limit:
+            raise LimitError(TOO_MANY)
         table, constant, floor = integers(4 * cube.n + 4, self.table, self.constant, floor)
         best = table.max(axis=2)
         cost, top = best[:, :, None] - table, constant + best.sum(axis=1)
@@ -104,7 +87,7 @@ class Affine:
                 row, state, value, j = row[kept], state[kept] * cube.q + digit, values[inside], j + 1
             limit -= len(row)
             if limit < 0:
-                raise LimitError("too many states lie in these half-spaces")
+                raise LimitError(TOO_MANY)
             yield Points(row, state, value, left)
             left = []
 

@@ -37,6 +37,8 @@ class Cheapest:
     patience: int | None = None
     """The caller may set this once it has an answer: no further dense sum may take more seconds, and no
     sparse one much longer than those before it."""
+    dense: bool = True
+    """False asks for sparse attempts alone, and for no error if there are none."""
 
     def __call__(self, question: Question) -> Generator[Attempt, Work | None, None]:
         network, (route, operations) = question.network, cheapest_route(question)
@@ -63,8 +65,9 @@ class Cheapest:
                 nats, flips, answered = nats * 3 / 2, flips + flips // 2, True
             if seconds > (self.patience or MAX_SECONDS):
                 break
-            answered |= (yield dense) is not None
-        if not answered:
+            if self.dense:
+                answered |= (yield dense) is not None
+        if self.dense and not answered:
             raise LimitError(_refusal(network, seconds))
 
 

@@ -74,6 +74,11 @@ def dense_seconds(network: Exact, operations: Operations, arithmetic: str, bits:
     return Fraction(nanoseconds, 10**9)
 
 
+def free_energy_seconds(rbm: Architecture, layer: int) -> Fraction:
+    """Of the plain float sum over one side's states that `sample` draws from."""
+    return Fraction(4 * rbm.cube(layer).size * sum(rbm.sizes) * rbm.levels, 10**9)
+
+
 def slowdown(network: Exact, bits: int) -> int:
     """Roughly how many exponentials of short numbers cost as much as one of this network's largest."""
     words = (bits + int(network.largest).bit_length() + network.denominator.bit_length()) // 700

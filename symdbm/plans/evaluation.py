@@ -21,10 +21,14 @@ DIGITS = 15
 """Where none are asked for, these are given if they come cheaply."""
 
 
+def no_weights(network: Architecture) -> InputError:
+    return InputError(f"this {network} has no weights: it is a certificate, which `check` replays")
+
+
 def weighted(network: Architecture) -> Any:
     """The network itself, unless it is a bare architecture, as the file of a certificate may be."""
     if not isinstance(network, Exact):
-        raise InputError(f"this {network} has no weights: it is a certificate, which `check` replays")
+        raise no_weights(network)
     return network
 
 
@@ -98,7 +102,7 @@ def evaluate(
     if table and cube.size > MAX_TABLE:
         raise LimitError(f"a table of {cube.q}^{cube.n} states is past the limit of {MAX_TABLE:,} rows")
     asked = [1] if cube.q == 2 else range(cube.q)
-    events = [Events((unit,), asked) for unit in range(cube.n * marginals)]
+    events = [Events((unit,), asked) for unit in range(cube.n) if marginals]
     count = len(events) * len(asked)
     if table:
         events.append(Events(tuple(range(cube.n)), range(cube.size)))

@@ -1,6 +1,7 @@
 """Independent draws from a network's visible distribution. Samples prove nothing, so floats will do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 from flint import arb, ctx
@@ -10,106 +11,145 @@ from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.model.architecture import Kind
 from symdbm.model.layers import Exact
-from symdbm.plans.attempts import Cheapest, cheapest_route
-from symdbm.plans.costs import WIDEST
+from symdbm.plans.attempts import MAX_SECONDS, Cheapest, cheapest_route
+from symdbm.plans.costs import WIDEST, free_energy_seconds
 from symdbm.plans.evaluation import weighted
-from symdbm.verify.dense import Dense, DenseAttempt
+from symdbm.verify.dense import Dense
 from symdbm.verify.enclosing import enclosures
 from symdbm.verify.events import Events, Question
-from symdbm.verify.reductions import clamped
 from symdbm.work import track
 
 MAX_VALUES = 2**28
 """The most that draws × units may be."""
 BITS = 32
-"""Each table that is drawn from is within 2^−BITS of the truth in total variation."""
+"""Each table that is drawn from is within about 2^−BITS of the truth in total variation."""
+MILD = 2**18
+"""Activations up to this size keep that many bits in float64."""
 TABLE = 2**14
+"""The states of an RBM's side whose weights are found together."""
+BATCH = 2**22
+"""Draws × units at a time."""
+
+Sampler = Callable[[int, np.random.PCG64], Array]
+"""So many states, by number, from these random bits."""
 
 
 def sample(network: Exact, count: int, seed: int) -> list[str]:
     """`count` visible states. They are no Markov chain: each is drawn afresh from the distribution itself."""
-    network = weighted(network)
+    return list(draws(network, count, seed))
+
+
+def draws(network: Exact, count: int, seed: int) -> Iterator[str]:
+    """The same states one by one, in memory that does not grow with their number."""
+    cube = weighted(network).cube()
     if count < 0 or seed < 0:
         raise InputError("the count and the seed must not be negative")
-    if count * network.sizes[0] > MAX_VALUES:
-        fits = MAX_VALUES // network.sizes[0]
+    if count * cube.n > MAX_VALUES:
+        fits = MAX_VALUES // cube.n
         raise LimitError(f"{count:,} draws are past the limit; {fits:,} would fit, and more with other seeds")
-    states = _visible(network, count, np.random.PCG64(seed)).tolist()
-    words = {state: network.cube().text(state) for state in set(states)}
-    return [words[state] for state in states]
+    sampler, bits, step = _visible(network), np.random.PCG64(seed), max(BATCH // max(cube.n, 16), 1)
+    batches = (sampler(min(step, count - start), bits).tolist() for start in range(0, count, step))
+    word = lru_cache(step)(cube.text)
+    return (text for batch in batches for text in map(word, batch))
 
 
-def _visible(network: Exact, count: int, bits: np.random.PCG64) -> Array:
+def _visible(network: Exact) -> Sampler:
     cube = network.cube()
     if network.directed_layers and network.sizes[-2]:
-        top = Exact(
-            Kind.RBM, cube.q, network.W[-1:], network.b[-2:], network.denominator, slack=network.slack
-        )
-        states = _visible(top, count, bits)
-        for layer in track(range(network.depth - 2, -1, -1), "Passing layers down"):
-            states = _below(network, layer, states, bits)
-        return states
-    if cube.size > TABLE:
-        for _, found in enclosures(Question(network, bits=BITS), Cheapest()):
-            if found.listed is None:
-                break
-            if _complete(list(found.listed.values())):
-                return cube.array(list(found.listed))[_pick(list(found.listed.values()), count, bits)]
-    route = cheapest_route(Question(network))[0] if cube.size > TABLE else DenseAttempt(BITS)
-    plan = Dense(Question(network), route)
-    states = _layer(plan.network, plan.pivot, count, bits)
-    states = _below(plan.network, 0, states, bits) if plan.pivot else states
+        top = Exact(Kind.RBM, cube.q, network.W[-1:], network.b[-2:], network.denominator, slack=network.slack)
+        return partial(_downwards, network, network.depth - 1, _visible(top))
+    dense = Dense(Question(network), cheapest_route(Question(network))[0])
+    summed, layer = dense.network, dense.pivot
+    seconds = free_energy_seconds(summed, layer)
+    in_floats = summed.depth == 1 and summed.largest * summed.sizes[layer] <= MILD and seconds <= MAX_SECONDS
+    if seconds > 1 or not in_floats:
+        # A steep network may list its few likely states sooner.
+        planner = Cheapest(dense=False, patience=1 if in_floats or cube.size <= TABLE else None)
+        for _, found in enclosures(Question(network, bits=BITS), planner):
+            if found.listed and _complete(list(found.listed.values())):
+                return _from_table(cube.array(list(found.listed)), list(found.listed.values()))
+    start = _by_free_energy(summed, layer) if in_floats else _by_enclosure(summed, layer)
     # A folded DBM has hidden units after the visible ones.
-    return states // (plan.network.cube().size // cube.size)
+    hidden = summed.cube().size // cube.size
+    return lambda count, bits: _downwards(summed, layer, start, count, bits) // hidden
 
 
-def _layer(network: Exact, layer: int, count: int, bits: np.random.PCG64) -> Array:
-    """Draws of one layer. Of a wide side of an RBM, draw the first units, and then the others given those."""
+def _by_enclosure(network: Exact, layer: int) -> Sampler:
     cube = network.cube(layer)
-    first = Cube(sum(place >= TABLE for place in cube.places) if network.depth == 1 else 0, cube.q)
-    part = first if first.n else cube
-    if part.size > WIDEST:
+    if cube.size > WIDEST:
         raise LimitError(f"this {network.architecture} spreads its mass over too many states to draw from")
-    question = Question(network, (Events(tuple(range(part.n)), range(part.size)),), layer, BITS)
+    question = Question(network, (Events(tuple(range(cube.n)), range(cube.size)),), layer, BITS)
     for _, found in enclosures(question, Cheapest()):
         if _complete(lower := [low for low, _ in found.probabilities[0]]):
-            break
-    else:
-        raise Undecided("the probabilities could not be bounded tightly enough to draw from")
-    states = _pick(lower, count, bits)
-    if not first.n:
+            return _from_table(np.arange(cube.size), lower)
+    raise Undecided("the probabilities could not be bounded tightly enough to draw from")
+
+
+def _by_free_energy(rbm: Exact, layer: int) -> Sampler:
+    """Draw a block of one side's states by its weight, and then a state within it."""
+    cube, other = rbm.cube(layer), rbm.cube(1 - layer)
+    W, own, bias = (_floats(a, rbm.denominator) for a in (rbm.W[0], rbm.b[layer], rbm.b[1 - layer]))
+    W = W.T if layer else W
+    size = max(block for block in (cube.size, *cube.places) if block <= TABLE)
+
+    def logs(states: Array) -> Array:
+        marks = cube.indicators(states).astype(float)
+        acts = (marks @ W + bias).reshape(len(states), other.n, cube.q - 1)
+        top = acts.max(axis=2, initial=0)
+        terms = np.exp(np.maximum(acts - top[:, :, None], -50)).sum(axis=2) + np.exp(np.maximum(-top, -50))
+        return marks @ own + (top + np.log(terms)).sum(axis=1)
+
+    @lru_cache(2**8)
+    def block(k: int) -> tuple[float, Array]:
+        """The log of its weight, and the running sum of its states' shares."""
+        parts = np.array_split(np.arange(k * size, (k + 1) * size), min(1 + size * len(bias) // 2**16, size))
+        values = np.concatenate(list(map(logs, parts)))
+        steps = np.exp(values - values.max()).cumsum()
+        return values.max() + np.log(steps[-1]), steps
+
+    totals = np.array([block(k)[0] for k in track(range(cube.size // size), "Weighing states")])
+    steps = np.exp(totals - totals.max()).cumsum()
+
+    def draw(count: int, bits: np.random.PCG64) -> Array:
+        blocks = _pick(steps, count, bits)
+        states, order = blocks * size, np.argsort(blocks, kind="stable")
+        chosen, starts = np.unique(blocks[order], return_index=True)
+        for k, places in zip(chosen.tolist(), np.split(order, starts[1:])):
+            states[places] += _pick(block(k)[1], len(places), bits)
         return states
-    whole = states * (cube.size // first.size)
-    for prefix in track(np.unique(states).tolist(), "Drawing"):
-        rest = clamped(network, layer, dict(enumerate(first.digits(prefix))))
-        whole[states == prefix] += _layer(rest, layer, int((states == prefix).sum()), bits)
-    return whole
+
+    return draw
 
 
-def _below(network: Exact, layer: int, above: Array, bits: np.random.PCG64) -> Array:
-    """Given the layer above, the units are independent."""
-    cube, one = network.cube(layer), network.denominator
-    distinct, index = np.unique(above, return_inverse=True)
-    logits = cube.by_value(
-        Affine.of(network.cube(layer + 1), network.W[layer], network.b[layer]).at(distinct).T
-    )
-    gaps = np.maximum(logits.astype(object) - logits.max(axis=1, keepdims=True), -800 * one)
-    steps = np.exp((gaps / one).astype(float)).cumsum(axis=1)
-    states = cube.array(np.zeros_like(index))
-    for unit in steps:
-        states = states * cube.q + (_uniform(len(index), bits) * unit[-1, index] >= unit[:-1, index]).sum(
-            axis=0
-        )
+def _downwards(network: Exact, layer: int, start: Sampler, count: int, bits: np.random.PCG64) -> Array:
+    """From draws of `layer` to visible ones. Given the layer above, the units are independent."""
+    states, one = start(count, bits), network.denominator
+    for l in reversed(range(layer)):
+        cube, (distinct, index) = network.cube(l), np.unique(states, return_inverse=True)
+        logits = cube.by_value(Affine.of(network.cube(l + 1), network.W[l], network.b[l]).at(distinct).T)
+        gaps = np.maximum(logits.astype(object) - logits.max(axis=1, keepdims=True), -800 * one)
+        states = cube.array(np.zeros_like(index))
+        for steps in np.exp(_floats(gaps, one)).cumsum(axis=1):
+            values = (_uniform(count, bits) * steps[-1, index] >= steps[:-1, index]).sum(axis=0)
+            states = states * cube.q + values
     return states
+
+
+def _floats(numerators: Array, denominator: int) -> Array:
+    return (numerators.astype(object) / denominator).astype(float)
 
 
 def _complete(lower: Sequence[arb]) -> bool:
     with ctx.workprec(128):
-        return bool(sum(lower, arb(0)) > 1 - 2.0**-BITS)
+        return sum(lower, arb(0)) > 1 - 2.0**-BITS
 
 
-def _pick(weights: Sequence[arb], count: int, bits: np.random.PCG64) -> Array:
+def _from_table(states: Array, weights: Sequence[arb]) -> Sampler:
     steps = np.cumsum([max(float(weight), 0) for weight in weights])
+    return lambda count, bits: states[_pick(steps, count, bits)]
+
+
+def _pick(steps: Array, count: int, bits: np.random.PCG64) -> Array:
     return np.searchsorted(steps[:-1], _uniform(count, bits) * steps[-1], side="right")
 
 

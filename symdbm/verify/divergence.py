@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from fractions import Fraction
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb, ctx
 
@@ -18,7 +18,7 @@ from symdbm.verify.events import Between, Enclosure, Events, Question, condition
 class Divergence(NamedTuple):
     """The KL (with inputs, the largest of the conditionals'), its largest term's state, the bits used."""
 
-    kl: Any
+    kl: Interval
     witness: int
     precision: int
 
@@ -104,26 +104,3 @@ def _convex_range(small: arb, large: arb, log_small: arb, log_large: arb) -> Bet
     if large < 1:
         return right, left
     return arb(0), left.max(right)
-
-
-# Until their callers have moved to `kl_bounds` and `Conditionals`.
-def _conditionals(claim: Any) -> Conditionals:
-    return Conditionals(claim.target.cube, claim.target.counts, claim.input_units)
-
-
-def claim_events(claim: Any) -> Sequence[Events]:
-    return _conditionals(claim).events
-
-
-def claimed(claim: Any, found: Enclosure) -> list[Between]:
-    return _conditionals(claim).probabilities(found)
-
-
-def divergences(
-    network: Exact, claim: Any, executor: Executor | None = None, **options: Any
-) -> Iterator[Any]:
-    from symdbm.model.bounds import Bounds
-    from symdbm.plans.attempts import Cheapest
-
-    for found in kl_bounds(network, _conditionals(claim), claim.epsilon, Cheapest(**options), executor):
-        yield found._replace(kl=Bounds(found.kl.low, found.kl.high))
