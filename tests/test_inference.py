@@ -153,7 +153,7 @@ def test_slack_widens_every_answer():
 
 
 def test_hopeless_work_is_refused_with_its_cost():
-    for kind, sizes in [("rbm", [40, 40]), ("dbn", [24, 24, 24]), ("dbm", [24] * 4)]:
+    for kind, sizes in [("rbm", [40, 40]), ("dbn", [28, 28, 28]), ("dbm", [24] * 4)]:
         with pytest.raises(LimitError, match=r"about \S+ seconds.*What fits"):
             evaluate(random_network(random.Random(4), kind, sizes, scale=1))
 

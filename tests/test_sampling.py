@@ -8,7 +8,7 @@ import symdbm
 from symdbm.plans import sampling
 
 
-@pytest.mark.parametrize(("table", "mild"), [(2, 2**18), (2**14, 2**18), (2, 0)])
+@pytest.mark.parametrize(("table", "mild"), [(2, 2**18), (2**14, 2**18), (2, 0), (2**14, 0)])
 @pytest.mark.parametrize(
     ("kind", "sizes", "q"),
     [

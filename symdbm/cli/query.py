@@ -37,8 +37,12 @@ def check(file: str, opening: dict[str, Any], **choices: Any) -> Output:
 
 @options.command
 @click.argument("net")
-@click.option("--digits", type=int, help=f"Significant digits. By default {DIGITS}, or as many as come cheaply.")
-@click.option("--target", metavar="FILE", help="Also give the KL, log-likelihood and total variation on this.")
+@click.option(
+    "--digits", type=int, help=f"Significant digits. By default {DIGITS}, or as many as come cheaply."
+)
+@click.option(
+    "--target", metavar="FILE", help="Also give the KL, log-likelihood and total variation on this."
+)
 @options.table
 @click.option("--table", is_flag=True, help="Also give the probability of every state.")
 @click.option("--layer", default=0, help="The layer to describe; 0 is the visible one.")

@@ -13,7 +13,7 @@ import numpy as np
 from symdbm.constructions.rbm.pairs import lifted
 from symdbm.constructions.scales import Logs, Number, Scale
 from symdbm.constructions.schedule import Move, Schedule
-from symdbm.constructions.units import affine, star_centre, hold, peak
+from symdbm.constructions.units import affine, hold, peak, star_centre
 from symdbm.cube.signals import backward, gains
 from symdbm.cube.states import Array, Cube
 from symdbm.work import track
@@ -152,7 +152,9 @@ class UndirectedStack(Stack):
         self._add(Layer(self._floors(resting) + tables, resting))
 
     def _take(self, state: int) -> Number:
-        sent = self.signal[state] if self.W else 0  # with no layer below, the cube may be too large for a table
+        sent = (
+            self.signal[state] if self.W else 0
+        )  # with no layer below, the cube may be too large for a table
         return self.wanted.pop(state, self.scale.zero - sent)
 
     def _rise(self, layer: Layer) -> None:

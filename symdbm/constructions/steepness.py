@@ -85,7 +85,8 @@ def _trial(
     for found in kl_bounds(network, claim.grouped(), claim.epsilon, Cheapest(nats, DENSE), executor):
         if found.kl.high:
             break
-    note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal {'places' if places > 1 else 'place'}"
+    unit = "places" if places > 1 else "place"
+    note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal {unit}"
     return replace(Result.of(network, claim, claim.judge(found)), notes=(note,))
 
 

@@ -51,7 +51,7 @@ class Cheapest:
                 # Sparse attempts may together cost about as much as the dense sum that they hope to save.
                 allowance, held = min(seconds, Fraction(SPARSE_SECONDS)) - spent, MAX_HELD
                 if self.patience is not None:
-                    allowance, held = min(allowance, 2 * spent + Fraction(1, 4)), MAX_HELD // 8
+                    allowance, held = min(allowance, 2 * spent + 1), MAX_HELD // 8
                 if allowance < 2 * too_little:
                     break
                 precision = max(dense.precision, int(nats * 3 / 2) + GUARD)

@@ -7,7 +7,7 @@ import numpy as np
 from flint import arb, ctx
 
 from symdbm.cube.halfspaces import Affine
-from symdbm.cube.states import Array, Cube
+from symdbm.cube.states import Array
 from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.model.architecture import Kind
 from symdbm.model.layers import Exact
@@ -56,15 +56,19 @@ def draws(network: Exact, count: int, seed: int) -> Iterator[str]:
 def _visible(network: Exact) -> Sampler:
     cube = network.cube()
     if network.directed_layers and network.sizes[-2]:
-        top = Exact(Kind.RBM, cube.q, network.W[-1:], network.b[-2:], network.denominator, slack=network.slack)
+        top = Exact(
+            Kind.RBM, cube.q, network.W[-1:], network.b[-2:], network.denominator, slack=network.slack
+        )
         return partial(_downwards, network, network.depth - 1, _visible(top))
     dense = Dense(Question(network), cheapest_route(Question(network))[0])
     summed, layer = dense.network, dense.pivot
     seconds = free_energy_seconds(summed, layer)
     in_floats = summed.depth == 1 and summed.largest * summed.sizes[layer] <= MILD and seconds <= MAX_SECONDS
+    if cube.size <= TABLE and not in_floats:
+        return _by_enclosure(network, 0)
     if seconds > 1 or not in_floats:
         # A steep network may list its few likely states sooner.
-        planner = Cheapest(dense=False, patience=1 if in_floats or cube.size <= TABLE else None)
+        planner = Cheapest(dense=False, patience=1 if in_floats else None)
         for _, found in enclosures(Question(network, bits=BITS), planner):
             if found.listed and _complete(list(found.listed.values())):
                 return _from_table(cube.array(list(found.listed)), list(found.listed.values()))

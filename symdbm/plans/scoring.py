@@ -38,5 +38,7 @@ def score(
 ) -> Score:
     weighted(network).match(target)
     joint = Conditionals(target.cube, target.counts)
-    (kl, likelihood, variation), sharp = refine(network, joint.events, digits, partial(scores, joint), 0, executor)
+    (kl, likelihood, variation), sharp = refine(
+        network, joint.events, digits, partial(scores, joint), 0, executor
+    )
     return Score(kl, likelihood, variation, sharp)

@@ -10,7 +10,7 @@ import numpy as np
 
 from symdbm.constructions.codes import hamming_code, parity_checks
 from symdbm.constructions.scales import Logs, Scale
-from symdbm.constructions.units import affine, star_centre, peak
+from symdbm.constructions.units import affine, peak, star_centre
 from symdbm.cube.halfspaces import Affine
 from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError
@@ -66,7 +66,9 @@ def hamming_rbm(cube: Cube, logs: Logs, scale: Scale) -> Any:
 
     centres = [word * rest + tail for word in hamming_code(k) for tail in range(rest)]
     stars = [{centre ^ place: lift[centre ^ place] for place in cube.places[:m]} for centre in centres]
-    depth = max(star_centre(list(star.values()), -scale.t) - lift[centre] for centre, star in zip(centres, stars))
+    depth = max(
+        star_centre(list(star.values()), -scale.t) - lift[centre] for centre, star in zip(centres, stars)
+    )
     K = max(scale.ceil(depth, T), scale.ceil(scale.t, min(T, 4)))
     tables = [peak(cube, x, {x: lift[x] + T * K} | star, -scale.t, scale) for x, star in zip(centres, stars)]
 
