@@ -91,7 +91,8 @@ def test_any_layered_markov_network_has_its_exact_marginals(path, seed):
         x: math.prod(Fraction(table[sum(x[i] * q**k for k, i in enumerate(s[::-1]))]) for s, table in factors)
         for x in product(range(q), repeat=n)
     }
-    network, _, order = open_network(written(path, markov(n, factors, q)), visible=rng.choice([None, 1]))
+    opened = open_network(written(path, markov(n, factors, q)), visible=rng.choice([None, 1]))
+    network, order = opened.network, opened.order
     Z = sum(weights.values())
     assert brute.inside(mp.log(brute.real(Z)), network.log_partition(50))
     for i, (layer, unit) in enumerate(order):
@@ -146,8 +147,9 @@ def test_ranges_are_found_whenever_they_make_a_chain(path):
 @pytest.mark.parametrize(
     "text, visible, cause",
     [
-        (graph(3, [(0, 1), (1, 2), (0, 2)]), None, "not a layered network: on a cycle of odd length"),
-        (graph(3, [(0, 1), (1, 2)]), 2, "first 2 visible, a factor joins variables 0 and 1"),
+        (markov(2, [((0, 1), [1] * 9)], 3), 2, "not a layered network: a factor joins variables 0 and 1"),
+        (graph(3, [(0, 1)]), "x0,y", "--visible names 'y'"),
+        (graph(3, [(0, 1)]), "0,x0", "each once"),
         (graph(3, [(0, 1)]), 4, "--visible must be from 1 to 3"),
         (markov(3, [((0, 1, 2), [1] * 8)]), None, ":5: a factor joins 3 variables"),
         (graph(2, [(0, 2)]), None, ":5: the scope"),
@@ -174,7 +176,7 @@ def test_refusals_name_their_cause(path, text, visible, cause):
 
 def test_a_small_file_cannot_ask_for_much_memory(path):
     with pytest.raises(LimitError):
-        load(written(path, graph(20000, [(0, 10000), (9999, 10000)])))
+        load(written(path, graph(20000, [(0, 10000), (9999, 10000)])), visible=10000)
     for shape in (10**6, 10**6), (10**12, 0):
         head = io.BytesIO()
         np.lib.format.write_array_header_1_0(head, {"descr": "<f8", "fortran_order": False, "shape": shape})
@@ -198,7 +200,8 @@ W, B, C = np.array([[0.1, -2.0], [3.0, 0.5], [0.25, 7.0]]), np.array([1.0, 0.3, 
     ],
 )
 def test_npz_under_the_usual_names(path, arrays):
-    network, notes, order = open_network(written(path, arrays))
+    opened = open_network(written(path, arrays))
+    network, notes, order = opened.network, opened.notes, opened.order
     assert network == Network.of("rbm", [W], [B, C]) and network.weights[0][0][0] == Fraction(0.1)
     assert "visible bias" in notes[0] and order is None
 

@@ -51,9 +51,6 @@ inputs = click.option(
     metavar="K",
     help="Bound each conditional, given the first K variables.",
 )
-visible = click.option(
-    "--visible", type=int, metavar="N", help="The first N variables of a UAI file are visible."
-)
 table = together(
     click.option("--weight", metavar="COLUMN", help="The column of counts or probabilities, or none."),
     click.option(
@@ -101,10 +98,15 @@ def command(function: Callable[..., Output]) -> click.Command:
 def opening(function: Callable[..., Any]) -> Command:
     """Add the options that say how to read a network, and pass them on as `opening`, for `open_network`."""
 
-    @visible
+    @click.option(
+        "--visible",
+        metavar="N or A,B,…",
+        help="The visible variables of a UAI file or an Ising model: the first N, or those named.",
+    )
+    @click.option("--beta", metavar="B", help="The inverse temperature of such a model.")
     @wraps(function)
-    def run(visible: int | None, **arguments: Any) -> Any:
-        return function(opening={"visible": visible}, **arguments)
+    def run(visible: str | None, beta: str | None, **arguments: Any) -> Any:
+        return function(opening={"visible": visible, "beta": beta}, **arguments)
 
     return run
 

@@ -60,7 +60,7 @@ def export(network: Network, to: str, path: FilePath, *, executor: Executor | No
 
 def admit(network: Network, directed: bool = False) -> None:
     """Refuse what no format holds and, unless the format has `directed` layers, a deep belief network."""
-    if network.claim and network.claim.is_certificate:
+    if not isinstance(network, Network) or (network.claim and network.claim.is_certificate):
         raise InputError(
             "a certificate is about an architecture, and holds no weights for any one distribution; "
             "export a network from `symdbm build`"

@@ -1,4 +1,4 @@
-"""A network as an Ising model, in the JSON form of dimod's BinaryQuadraticModel.
+"""Ising models in and out, in the forms of dimod's BinaryQuadraticModel.
 
 With spins s = 2x − 1, the energy offset + Σ hᵢsᵢ + Σ Jᵢⱼsᵢsⱼ is minus the log of a joint state's weight.
 """
@@ -6,6 +6,7 @@ With spins s = 2x − 1, the energy offset + Σ hᵢsᵢ + Σ Jᵢⱼsᵢsⱼ is
 from bisect import bisect_right
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ import numpy as np
 from symdbm.errors import InputError
 from symdbm.exact import over_one_denominator
 from symdbm.files.npz import doubles, header, limit_weights, with_header
+from symdbm.files.pairwise import Pairwise, name_of
+from symdbm.model.variables import Variable
 from symdbm.network import Network
 
 TYPE = "BinaryQuadraticModel"
@@ -85,7 +88,53 @@ def from_ising(data: dict[str, Any]) -> Network:
             "this Ising model is not as `export --to ising` writes it, with its layers in `info`, couplings "
             "between neighbouring layers only, and `h` and `J` equal to dimod's keys"
         ) from error
-    if fields.get("kind") == "dbn" and len(W) > 1:
-        raise InputError("an Ising model cannot be a DBN with directed layers")
     biases = [np.array([Fraction(x, scale) for x in b[i:j]]) for i, j in pairwise(starts)]
-    return with_header(fields, W, biases, Fraction(offset, scale))
+    if (network := with_header(fields, W, biases, Fraction(offset, scale))).directed_layers:
+        raise InputError("an Ising model cannot be a DBN with directed layers")
+    return network
+
+
+def from_serialised(data: dict[str, Any]) -> Pairwise:
+    """The model that dimod's `to_serializable` has written. Each number is the float64 that dimod reads."""
+    try:
+        ends = zip(data["quadratic_head"], data["quadratic_tail"], data["quadratic_biases"], strict=True)
+        linear = [
+            (label, float(h)) for label, h in zip(data["variable_labels"], data["linear_biases"], strict=True)
+        ]
+        quadratic = [(index(i), index(j), float(J)) for i, j, J in ends]
+        return _pairwise(data["variable_type"], linear, quadratic, float(data["offset"]))
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
+        raise InputError("this model is not as dimod's `to_serializable` writes it") from error
+
+
+def from_bqm(bqm: Any) -> Pairwise:
+    """A BinaryQuadraticModel. Each float counts as its very bits."""
+    numbers = {label: i for i, label in enumerate(bqm.variables)}
+    quadratic = [(numbers[u], numbers[v], J) for (u, v), J in bqm.quadratic.items()]
+    return _pairwise(
+        bqm.vartype.name, [(label, bqm.linear[label]) for label in numbers], quadratic, bqm.offset
+    )
+
+
+def _pairwise(
+    vartype: str, linear: list[tuple[Any, Any]], quadratic: list[tuple[int, int, Any]], offset: Any
+) -> Pairwise:
+    """Minus the energy, in variables x of 0 and 1. The model's own variables are s = step·x + low."""
+    low, step = {"SPIN": (-1, 2), "BINARY": (0, 1)}[vartype]
+    variables = [Variable(name_of(label), (str(low), "1")) for label, _ in linear]
+    if len({variable.name for variable in variables}) < max(len(variables), 1):
+        raise InputError("the model needs one or more variables, with different names")
+    terms = [offset, *(h for _, h in linear), *(J for _, _, J in quadratic)]
+    (constant, *numbers), scale = over_one_denominator(terms, as_typed=False)
+    h = numbers[: len(linear)]
+    model = Pairwise(variables, [[-step * own] for own in h], {}, -constant - low * sum(h), scale)
+    for (i, j, _), J in zip(quadratic, numbers[len(linear) :]):
+        if not 0 <= min(i, j) < max(i, j) < len(variables):
+            raise InputError(f"a coupling joins {i} and {j}, which are not two of the model's variables")
+        model.couplings.setdefault((min(i, j), max(i, j)), [[0]])[0][0] -= step * step * J
+        model.fields[i][0] -= step * low * J
+        model.fields[j][0] -= step * low * J
+        model.offset -= low * low * J
+    return model

@@ -1,48 +1,85 @@
-"""Opening a network file of any format. Its content decides which, never its name."""
+"""Opening a network of any format. A file's content decides which, never its name."""
 
 import re
+from dataclasses import replace
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
 
+from symdbm.cube.states import integers
 from symdbm.errors import InputError
-from symdbm.files.ising import TYPE, from_ising
+from symdbm.exact import rational, shown
+from symdbm.files.ising import TYPE, from_bqm, from_ising, from_serialised
 from symdbm.files.network_file import from_json
 from symdbm.files.npz import Opened, from_arrays, read_npz
-from symdbm.files.text import FilePath, decode, located, parse_json, read_bytes
+from symdbm.files.pairwise import Pairwise, Visible, layered
+from symdbm.files.text import decode, located, parse_json, read_bytes
 from symdbm.files.uai import read_uai
 from symdbm.model.bounds import bits_for
 from symdbm.network import Network
 
 PLACES = 120
-"""The fewest decimal places to which the logs of a UAI file's potentials are taken."""
+"""The fewest decimal places to which irrational weights, such as the logs of potentials, are taken."""
 
 
-def load(path: FilePath, *, digits: int = 15, visible: int | None = None) -> Network:
-    """The network in a JSON, .npz, UAI or exported Ising file; see `open_network`."""
-    return open_network(path, digits=digits, visible=visible).network
+def load(source: Any, *, digits: int = 15, visible: Visible = None, beta: Any = None) -> Network:
+    """The network in a JSON, .npz, UAI or Ising file, or in a model of dimod's; see `open_network`."""
+    return open_network(source, digits=digits, visible=visible, beta=beta).network
 
 
-def open_network(path: FilePath, *, digits: int = 15, visible: int | None = None) -> Opened:
-    """A file's network, with notes on how it was read.
+def open_network(source: Any, *, digits: int = 15, visible: Visible = None, beta: Any = None) -> Opened:
+    """A network, with notes on how it was read. The file of a certificate may hold a `Blueprint` instead.
 
-    A UAI file is read finely enough for answers to `digits` digits; `visible` says that so many of its first
-    variables are the visible layer.
+    A UAI file or an Ising model is read finely enough for answers to `digits` digits, at the inverse
+    temperature `beta`. `visible` names its visible variables, or says that so many of the first are.
     """
-    places = max(PLACES, bits_for(digits) // 3 + 60)
-    with located(path):
-        if (data := read_bytes(path)).startswith((b"PK\3\4", b"PK\5\6")):
-            opened = from_arrays(read_npz(data))
-        elif re.match(r"(?:\s|#.*+)*+(MARKOV|BAYES)(?![^\s#])", text := decode(data, path), re.IGNORECASE):
-            opened = read_uai(text, path, places, visible)
-        elif re.match(r"\s*[{\[]", text):
-            opened = _json(text, path)
-        else:
+    places, coldness = max(PLACES, bits_for(digits) // 3 + 60), rational(1 if beta is None else beta)
+    if coldness < 0:
+        raise InputError(f"--beta must not be negative, but it is {shown(beta)}")
+
+    def ising(model: Pairwise) -> Opened:
+        read = f"an Ising model of {len(model.variables)} variables and {len(model.couplings)} couplings"
+        return layered(model, places, visible, coldness, read, all_visible=True)
+
+    if hasattr(source, "spin"):
+        return ising(from_bqm(source))
+    with located(source):
+        if (content := read_bytes(source)).startswith(b"DIMODBQM"):
+            return ising(from_bqm(_unpacked(content)))
+        if content.startswith((b"PK\3\4", b"PK\5\6")):
+            opened = from_arrays(read_npz(content))
+        elif re.match(r"(?i)(?:\s|#.*+)*+(MARKOV|BAYES)(?![^\s#])", text := decode(content, source)):
+            return read_uai(text, source, places, visible, coldness)
+        elif not re.match(r"\s*[{\[]", text):
             raise InputError("this is not a network file: it is not JSON, .npz, or UAI (which starts MARKOV)")
-        if visible not in (None, opened.network.sizes[0]):
+        elif not isinstance(data := parse_json(text, source), dict) or data.get("type") != TYPE:
+            opened = Opened(from_json(data))
+        elif isinstance(data.get("info"), dict) and "symdbm" in data["info"]:
+            notes = ("read an Ising model; spin +1 is the value 1, and −1 is 0",)
+            opened, coldness = Opened(_cooled(from_ising(data), coldness), notes), Fraction(1)
+        else:
+            return ising(from_serialised(data))
+        if coldness != 1:
+            raise InputError("--beta is for UAI files and Ising models")
+        if visible is not None and str(visible) != str(opened.network.sizes[0]):
             raise InputError(f"--visible is {visible}, but the file says {opened.network.sizes[0]}")
     return opened
 
 
-def _json(text: str, path: FilePath) -> Opened:
-    data = parse_json(text, path)
-    if isinstance(data, dict) and data.get("type") == TYPE:
-        return Opened(from_ising(data), ("read an Ising model; spin +1 is the value 1, and −1 is 0",))
-    return Opened(from_json(data))
+def _cooled(network: Network, beta: Fraction) -> Network:
+    """The network at this inverse temperature. Its claim is about 1 alone."""
+    if beta == 1:
+        return network
+    W, b = (
+        tuple(integers(2, *(a.astype(object) * beta.numerator for a in own)))
+        for own in (network.W, network.b)
+    )
+    denominator = network.denominator * beta.denominator
+    return replace(network, W=W, b=b, denominator=denominator, offset=network.offset * beta, claim=None)
+
+
+def _unpacked(content: bytes) -> Any:
+    try:
+        return import_module("dimod").BinaryQuadraticModel.from_file(content)
+    except Exception as error:  # dimod may be absent, and raises many kinds
+        raise InputError(f"this binary file of dimod's cannot be read: {error}") from error

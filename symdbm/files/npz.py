@@ -7,9 +7,9 @@ import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -19,6 +19,7 @@ from symdbm.errors import InputError, LimitError
 from symdbm.exact import rational, shown
 from symdbm.files.network_file import dumps, from_json
 from symdbm.files.text import MAX_BYTES, parse_json
+from symdbm.model.variables import Variable
 from symdbm.network import Network
 
 MAX_WEIGHTS = 2**24
@@ -30,12 +31,17 @@ VISIBLE = re.compile("(v|vis|visible)(b|bias|biases)|(b|bias|biases|intercept)(v
 HIDDEN = re.compile("(h|hid|hidden)(b|bias|biases)|(b|bias|biases|intercept)(h|hid|hidden)")
 
 
-class Opened(NamedTuple):
-    """A network from a file, and how it was read. `order` has each UAI variable's (layer, unit)."""
+@dataclass(frozen=True)
+class Opened:
+    """A network from a file, and how it was read.
+
+    A UAI file or an Ising model has `variables` of its own, and `order` has the (layer, unit) of each.
+    """
 
     network: Network
     notes: tuple[str, ...] = ()
     order: tuple[tuple[int, int], ...] | None = None
+    variables: tuple[Variable, ...] = ()
 
 
 def limit_weights(count: int) -> None:
@@ -116,12 +122,13 @@ def _foreign(arrays: Mapping[str, Array]) -> Opened:
             f"{name} is of shape {W.shape}, but {b_name} has {b.size} entries and {c_name} {c.size}"
         )
     rest = [name for name in arrays if name not in used]
-    notes = (
+    notes = [
         f"read an RBM of 0/1 units: {name} is {'hidden by visible' if flipped else 'visible by hidden'}, "
-        f"{b_name} is the visible bias and {c_name} the hidden one",
-        *[f"ignored the arrays {shown(rest)}"] * bool(rest),
-    )
-    return Opened(Network.of("rbm", [W.T if flipped else W], [b, c]), notes)
+        f"{b_name} is the visible bias and {c_name} the hidden one"
+    ]
+    if rest:
+        notes.append(f"ignored the arrays {shown(rest)}")
+    return Opened(Network.of("rbm", [W.T if flipped else W], [b, c]), tuple(notes))
 
 
 def write_npz(arrays: Mapping[str, Array]) -> bytes:

@@ -1,26 +1,25 @@
-"""Layered Markov networks in the UAI format, in and out. In a table the last variable varies fastest."""
+"""Pairwise Markov networks in the UAI format, in and out. In a table the last variable varies fastest."""
 
 import math
 import re
-from bisect import bisect_left
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import accumulate, islice, pairwise
-from operator import neg
+from itertools import accumulate, islice, pairwise, product
 from typing import NoReturn
 
 import numpy as np
 from flint import arb, ctx
 
-from symdbm.cube.states import Array, Cube, integers
+from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError
-from symdbm.exact import parse, shown
-from symdbm.files.npz import Opened, limit_weights
+from symdbm.exact import decimal, parse, shown
+from symdbm.files.npz import Opened
+from symdbm.files.pairwise import Pairwise, Visible, layered, name_of
 from symdbm.files.text import FilePath, located
-from symdbm.model.architecture import Kind
-from symdbm.model.bounds import ball, nearest
+from symdbm.model.bounds import nearest
+from symdbm.model.intervals import ball
 from symdbm.model.variables import Variable
 from symdbm.network import Network
 
@@ -32,44 +31,32 @@ FLOAT32 = 87
 SWEEPS = 30
 
 
-def read_uai(text: str, path: FilePath | None, places: int, visible: int | None = None) -> Opened:
+def read_uai(
+    text: str, path: FilePath | None, places: int, visible: Visible = None, beta: Fraction = Fraction(1)
+) -> Opened:
     """The network whose weights are sums of the potentials' logs, each rounded to so many decimal places."""
     n, q, factors, notes = _factors(re.sub("#.*", "", text), path, places)
-    layers, how = _layers(n, {(min(scope), max(scope)) for scope, _ in factors if len(scope) == 2}, visible)
-    sizes, order = [0] * max(max(layers) + 1, 2), []
-    for l in layers:
-        order.append((l, sizes[l]))
-        sizes[l] += 1
-    k, offset = q - 1, 0
-    limit_weights(sum(below * above * k * k for below, above in pairwise(sizes)))
-    W = [np.zeros((below * k, above * k), dtype=object) for below, above in pairwise(sizes)]
-    b = [np.zeros(size * k, dtype=object) for size in sizes]
-    for scope, logs in factors:
-        offset += logs[0]
-        # Each variable's layer, its first row, and its stride in the table; the lower layer first.
-        ends = sorted((order[x][0], order[x][1] * k, step) for x, step in zip(reversed(scope), (1, q)))
-        for l, row, step in ends:
-            for x in range(1, q):
-                b[l][row + x - 1] += logs[x * step] - logs[0]
-        for (l, row, down), (_, column, across) in pairwise(ends):
-            for x in range(1, q):
-                for y in range(1, q):
-                    both = logs[x * down + y * across] + logs[0]
-                    W[l][row + x - 1, column + y - 1] += both - logs[x * down] - logs[y * across]
+    variables = [Variable(name_of(i), tuple(map(str, range(q)))) for i in range(n)]
     # A joint state's exponent is exactly one rounded log from each factor, and each is within a unit.
-    scale, arrays = 10**places, integers(2, *W, *b)
-    network = Network(
-        Kind.RBM if len(W) == 1 else Kind.DBM,
-        q,
-        tuple(arrays[: len(W)]),
-        tuple(arrays[len(W) :]),
-        scale,
-        offset=Fraction(offset, scale),
-        slack=Fraction(len(factors), scale),
-        variables=tuple(Variable(f"x{i}", tuple(map(str, range(q)))) for i in range(n) if not layers[i]),
+    model = Pairwise(
+        variables, [[0] * (q - 1) for _ in range(n)], {}, 0, 10**places, Fraction(len(factors), 10**places)
     )
-    read = f"read a UAI Markov network of {n} variables and {len(factors)} factors as {network.architecture}"
-    return Opened(network, (read, how, *notes), tuple(order))
+    for scope, logs in factors:
+        model.offset += logs[0]
+        ends = sorted(zip(reversed(scope), (1, q)))  # each variable, and its stride in the table
+        for i, step in ends:
+            for x in range(1, q):
+                model.fields[i][x - 1] += logs[x * step] - logs[0]
+        for (i, down), (j, across) in pairwise(ends):
+            table = model.couplings.setdefault((i, j), [[0] * (q - 1) for _ in range(1, q)])
+            for x, y in product(range(1, q), repeat=2):
+                table[x - 1][y - 1] += (
+                    logs[x * down + y * across] + logs[0] - logs[x * down] - logs[y * across]
+                )
+    opened = layered(
+        model, places, visible, beta, f"a UAI Markov network of {n} variables and {len(factors)} factors"
+    )
+    return replace(opened, notes=(*opened.notes, *notes))
 
 
 def _factors(
@@ -92,7 +79,7 @@ def _factors(
 
     def scope() -> Scope:
         if (size := count("the size of a scope")) > 2:
-            raise InputError(f"a factor joins {size} variables, so this is not a layered network")
+            raise InputError(f"a factor joins {size} variables, but only pairs can be weights")
         found = tuple(count("a variable's number") for _ in range(size))
         if len(set(found)) < size or max(found, default=0) >= n:
             raise InputError(f"the scope {found} is not of different variables from 0 to {n - 1}")
@@ -131,63 +118,6 @@ def _factors(
     return n, q, factors, [f"ignored the text after the last table, from {shown(w)}" for w in words[at:][:1]]
 
 
-def _layers(n: int, edges: set[tuple[int, int]], visible: int | None) -> tuple[list[int], str]:
-    """Each variable's layer, and how they were found."""
-    if visible is not None and not 1 <= visible <= n:
-        raise InputError(f"--visible must be from 1 to {n}, the number of variables")
-    hint = "; --visible N makes the first N variables visible instead" * (visible is None)
-    if cuts := _cuts(n, edges, visible):
-        layers = [l for l, (start, stop) in enumerate(pairwise(cuts)) for _ in range(start, stop)]
-        return layers, f"the layers are ranges of variables, and 0 to {cuts[1] - 1} are visible{hint}"
-    neighbours: list[list[int]] = [[] for _ in range(n)]
-    for i, j in sorted(edges):
-        neighbours[i].append(j)
-        neighbours[j].append(i)
-    layers = [0] * (visible or 0) + [-1] * (n - (visible or 0))
-    queue = deque(range(visible or 0))
-    for root in range(n):
-        if layers[root] < 0:
-            layers[root] = 1 if visible else 0
-            queue.append(root)
-        while queue:
-            for j in neighbours[i := queue.popleft()]:
-                if layers[j] < 0:
-                    layers[j] = layers[i] + 1 if visible else 1 - layers[i]
-                    queue.append(j)
-                elif layers[j] == layers[i]:
-                    why = f"with the first {visible} visible" if visible else "on a cycle of odd length"
-                    raise InputError(
-                        f"this is not a layered network: {why}, a factor joins variables {i} and {j} "
-                        "within one layer"
-                    )
-    if visible:
-        return layers, f"variables 0 to {visible - 1} are visible, and the rest lie by distance from them"
-    seen = [str(i) for i in range(n) if not layers[i]]
-    listed = ", ".join(seen[:20]) + ", …" * (len(seen) > 20)
-    return layers, f"the layers are the two sides of the graph, and {listed} are visible{hint}"
-
-
-def _cuts(n: int, edges: Iterable[tuple[int, int]], visible: int | None) -> list[int] | None:
-    """Cuts from 0 to n, each as late as it can be, such that every edge i < j crosses exactly one."""
-    farthest, nearest = [0] * (n + 1), [n] * (n + 1)
-    for i, j in edges:
-        farthest[i + 1], nearest[i] = max(farthest[i + 1], j), min(nearest[i], j)
-    # A layer that starts at c takes in all that the earlier ones reach, and ends before an edge closes in it.
-    reach, stop = list(accumulate(farthest, max)), list(accumulate(reversed(nearest), min))[::-1]
-    good, following = [n], {}
-    for c in reversed(range(n)):
-        place = bisect_left(good, -stop[c], key=neg)
-        if place < len(good) and good[place] > reach[c]:
-            following[c] = good[place]
-            good.append(c)
-    cuts = [0, visible or following.get(0, 0)]
-    if cuts[1] not in good or cuts[1] > stop[0]:
-        return None
-    while cuts[-1] < n:
-        cuts.append(following[cuts[-1]])
-    return cuts
-
-
 def write_uai(network: Network, digits: int) -> tuple[str, list[str]]:
     """The file, with potentials of so many significant digits, and notes for its readers."""
     if not network.sizes[1] and any(network.sizes[2:]):
@@ -210,9 +140,8 @@ def write_uai(network: Network, digits: int) -> tuple[str, list[str]]:
         # Plain decimals with a point: pgmpy cannot read an exponent, nor pyAgrum a long integer.
         place = math.floor(log / scale / math.log(10)) - digits + 1
         value = ball(Fraction(log, scale)).exp() / arb(10) ** place
-        word = (str(nearest(value)) + "0" * place).zfill(1 - place)
-        point = len(word) + min(place, 0)
-        return f"{word[:point]}.{word[point:].rstrip('0') or 0}"
+        whole, _, places = decimal(nearest(value), place).partition(".")
+        return f"{whole}.{places.rstrip('0') or 0}"
 
     n = sum(network.sizes)
     lines = ["MARKOV", str(n), " ".join([str(network.levels)] * n), str(len(scopes))]
@@ -221,7 +150,9 @@ def write_uai(network: Network, digits: int) -> tuple[str, list[str]]:
         for scope, table in zip(scopes, exact):
             entries = table.ravel() if len(scope) == 2 else table[:, 0]
             lines += ["", str(len(entries)), " ".join(map(potential, entries))]
-    notes = [f"the potentials have {digits} digits" + ", more than a float64 reader keeps" * (digits > 17)]
+    notes = [f"the potentials have {digits} digits"]
+    if digits > 17:
+        notes[0] += ", more than a float64 reader keeps"
     if largest > FLOAT32:
         notes.append(
             f"they reach e^±{largest:.0f}: past float32, which pyAgrum reads, and a reader that multiplies "
@@ -272,8 +203,9 @@ def _spread(logs: Array, scopes: Sequence[Scope]) -> Array:
 
 
 def _too_steep(network: Network) -> NoReturn:
+    bounded = "--bounded or " if network.has_backward_signal else ""
     raise InputError(
         f"a UAI file holds the exponentials of the weights, and these leave float64's range (e^±{FLOAT64}) "
-        f"even when spread over the factors. Build with {'--bounded or ' * (network.depth > 1)}a larger "
+        f"even when spread over the factors. Build with {bounded}a larger "
         "epsilon, or export --to npz, which holds the weights themselves"
     )
