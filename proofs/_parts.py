@@ -1,6 +1,6 @@
 """What several scripts take from the real constructions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
@@ -10,7 +10,12 @@ from symdbm.constructions.deep import Stack
 from symdbm.constructions.designs import certificate
 from symdbm.constructions.lines import Line, Lines
 from symdbm.constructions.schedule import Move
-from symdbm.steps import Step, reaches, tends
+from symdbm.lemmas.stacks import narrow
+from symdbm.logic import Term, Theorem, define, whole
+from symdbm.logic.certificates import certified, listed
+from symdbm.logic.machines import DBM, DBN, is_universal
+from symdbm.logic.theorems import Definition
+from symdbm.steps import Proof, Step, reaches, tends
 from symdbm.symbolic.expressions import Expr
 
 LINES = Lines()
@@ -49,6 +54,28 @@ def shares_as(cube: Cube, unit: int, centre: int, sources: Sequence[int]) -> Ste
     flips = [sigmoid((-1) ** cube.digit(h, unit) * in_t(act)) for h, act in enumerate(acts)]
     intended = [sigmoid(odds[h]) if h in odds else int(h == centre) for h in range(cube.size)]
     return tends("At each state", flips, intended, t)
+
+
+def table(name: str, values: Mapping[int, int]) -> Definition:
+    """A function of n with these values."""
+    n = whole("n")
+    return define(name, (n,), listed(values, name="n")(n))
+
+
+def replayed(kind: str, n: int, method: str) -> Theorem:
+    """That this method's architecture is universal, by the kernel."""
+    direction = certificate(kind, Cube(n), method)
+    assert direction.claim
+    return certified(direction, direction.claim)
+
+
+def deep_universal(n: Term, depth: Term) -> Term:
+    return is_universal(DBN(narrow(n), depth), 2**n) & is_universal(DBM(narrow(n), depth), 2**n)
+
+
+def by_certificates(p: Proof, sizes: Iterable[int], method: str, depth: Definition) -> None:
+    """End the proof of `deep_universal` at each of these sizes."""
+    p.by(*(replayed(kind, n, method) for n in sizes for kind in ("dbn", "dbm")), depth)
 
 
 def universal(kind: str, n: int, method: str, most: Any) -> Step | bool:

@@ -1,32 +1,35 @@
 """Pair moves alone, against Theorem 3 of Montúfar and Ay (2011)."""
 
-from collections.abc import Iterator
-
 from symdbm import Cube
 from symdbm.constructions.schedules import universal_schedule
 from symdbm.constructions.schedules.gray import gray_depth
-from symdbm.proofs._parts import universal
-from symdbm.steps import Step, cases, earlier, statement
+from symdbm.logic import forall, whole
+from symdbm.proofs._parts import by_certificates, deep_universal, table
+from symdbm.steps import Proof, Steps, cases, lemma, statement
+
+DEPTHS = dict(enumerate([2, 3, 6, 9, 16, 29, 52, 94, 172], start=4))
+n, depth = whole("n", 4, below=13), table("depth", DEPTHS)
 
 
-@statement("Pair moves alone give fewer layers than Theorem 3", latex=r"L < 2^{n - b}", place=32)
-def proof(large: bool = False, method: str = "pairs") -> Iterator[Step]:
-    """With no unit but Le Roux and Bengio's, a DBN or DBM of width n is universal with fewer layers than the
-    Gray sequences take. The conclusion of Montúfar and Ay (2011) did not expect that."""
-    sizes = range(4, 15 if large else 13)
-    schedules = {n: universal_schedule(Cube(n), method) for n in sizes}
-    yield earlier("lrb-sharing", "the pair move")
-    yield cases(
-        "Every move is a pair move",
-        lambda n: not any(move.is_star for layer in schedules[n].layers for move in layer),
-        n=sizes,
-    )
-    depths = ", ".join(f"{schedules[n].depth} < {gray_depth(Cube(n))}" for n in sizes)
-    yield cases(
-        f"The schedules reach the cube in fewer layers: {depths}",
-        lambda n: universal("dbm", n, method, gray_depth(Cube(n)) - 1),
-        n=sizes,
-    )
+@lemma(forall(n, deep_universal(n, depth(n))))
+def pair_depths(p: Proof) -> None:
+    """The kernel accepts the schedules that the search finds."""
+    by_certificates(p, DEPTHS, "pairs", depth)
+
+
+@statement("Pair moves alone give fewer layers than Theorem 3", claim=pair_depths, place=32)
+def proof() -> Steps:
+    """A DBN or DBM of width n is universal at the depths listed. They are below those of the Gray sequences,
+    with no unit but Le Roux and Bengio's. The conclusion of Montúfar and Ay (2011) did not expect that."""
+    yield pair_depths
+
+    def has_no_star(n: int) -> bool:
+        return not any(
+            move.is_star for layer in universal_schedule(Cube(n), "pairs").layers for move in layer
+        )
+
+    yield cases("Every move is a pair move", has_no_star, n=DEPTHS)
+    yield cases("The Gray sequences take more layers", lambda n: DEPTHS[n] < gray_depth(Cube(n)), n=DEPTHS)
 
 
 if __name__ == "__main__":

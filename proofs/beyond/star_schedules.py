@@ -1,23 +1,23 @@
 """The depths of the `stars` schedules."""
 
-from collections.abc import Iterator
+from symdbm.logic import forall, whole
+from symdbm.proofs._parts import by_certificates, deep_universal, table
+from symdbm.steps import Proof, Steps, lemma, statement
 
-from symdbm import Cube
-from symdbm.constructions.schedules import universal_schedule
-from symdbm.proofs._parts import universal
-from symdbm.steps import Step, cases, earlier, statement
+DEPTHS = dict(enumerate([2, 3, 5, 8, 11, 15, 23, 33, 54], start=4))
+n, depth = whole("n", 4, below=13), table("depth", DEPTHS)
 
 
-@statement("The depths with stars", place=33)
-def proof(large: bool = False, saved: int = 0) -> Iterator[Step]:
-    """With hollow stars as well as pairs, a DBN or DBM of width n is universal at the depths listed."""
-    depths = {n: universal_schedule(Cube(n), "stars").depth - saved for n in range(4, 17 if large else 13)}
-    yield earlier("star-unit", "the star move")
-    yield cases(
-        f"From n = 4 on, the depths {', '.join(map(str, depths.values()))} reach the cube",
-        lambda n: universal("dbm", n, "stars", depths[n]),
-        n=depths,
-    )
+@lemma(forall(n, deep_universal(n, depth(n))))
+def star_depths(p: Proof) -> None:
+    """The kernel accepts the schedules that the searches find."""
+    by_certificates(p, DEPTHS, "stars", depth)
+
+
+@statement("The depths with stars", claim=star_depths, place=33)
+def proof() -> Steps:
+    """A DBN or DBM of width n is universal at the depths listed. The schedules use hollow stars and pairs."""
+    yield star_depths
 
 
 if __name__ == "__main__":

@@ -1,50 +1,137 @@
 """Theorem 1 of Montúfar (2015), as its section 5.2 proves it."""
 
-from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
-from sympy import Integer, log
-
 from symdbm import Cube
-from symdbm.constructions.designs import certificate
 from symdbm.constructions.schedules.gray import gray_schedule
+from symdbm.lemmas.closure import larger_universal_model
+from symdbm.lemmas.dbms import one_layer_is_rbm
+from symdbm.lemmas.exponentials import log_of_power, log_rises
+from symdbm.lemmas.rbms import larger_universal_rbm
+from symdbm.lemmas.stacks import deeper_universal, is_stack, narrow
+from symdbm.lemmas.states import added_exponents, doubled_power, power_rises
+from symdbm.logic import Term, exists, forall, function, if_else, implies, log, whole
+from symdbm.logic.functions import whole_power
+from symdbm.logic.machines import DBM, RBM, SET, VECTOR, is_universal
+from symdbm.proofs._gray_layers import first_states, gray_depth_is_enough, next_states
+from symdbm.proofs._parts import universal
+from symdbm.proofs.montufar.m_proposition_8 import feedforward_gain
+from symdbm.proofs.montufar_ay.ma_corollary_2 import corollary_2
+from symdbm.proofs.montufar_ay.ma_counting import necessary_dbm_depth
 from symdbm.steps import (
+    Proof,
     Step,
+    Steps,
     cases,
     each_layer,
     earlier,
     family,
     gathered,
-    identity,
     illustration,
-    inequality,
-    reaches,
-    reader,
-    size,
+    lemma,
     stages,
     statement,
 )
 
+n, k, L, b, m = whole("n", 1), whole("k", 1), whole("L", 1), whole("b", 1), whole("m", 3)
+S, q = function("S", SET), function("q", VECTOR)
 
-def width(k: Any, q: Any = 2) -> Any:
+
+def width(k: Any) -> Term:
     """n′"""
-    return q**k + k + 1
+    return 2**k + k + 1
 
 
-def divisor(m: Any, q: Any = 2) -> Any:
-    return m - log(m) / log(q) - 1
+def divisor(m: Any) -> Term:
+    return m - log(m) / log(2) - 1
 
 
-def sufficient(k: Any) -> Any:
-    return Integer(2) ** width(k) / (2 * divisor(width(k)))
+def sufficient(k: Any) -> Term:
+    return 2 ** width(k) / (2 * divisor(width(k)))
 
 
-def meets(bound: Callable[[int], Any], n: int, q: int = 2) -> Step:
-    """The papers' schedule on n units is within the bound for the least k ≥ 1 with n ≤ n′, and universal."""
-    direction = certificate("dbm", Cube(n, q), "gray")
-    k = next(k for k in count(1) if n <= width(k, q))
-    return inequality("", direction.depth, "<=", bound(k)) and reaches("", direction)
+def dbm(n: Any, depth: Any) -> Term:
+    return DBM(narrow(n), depth)
+
+
+@lemma(forall(n, is_stack(n, DBM(narrow(n)))))
+def dbms_are_a_stack(p: Proof) -> None:
+    """By Proposition 8, a DBM can be studied one feedforward layer at a time."""
+    p.unfold()
+    p.by(one_layer_is_rbm(narrow(n)), feedforward_gain(narrow(n)))
+
+
+@lemma(forall(n, implies(n >= 2, exists(b, (2 ** (b - 1) + b <= n) & (n < width(b))))))
+def prefix_length(p: Proof) -> None:
+    """The paper has sequences for n = n′ only. For any other n, take the longest prefix b that fits."""
+    earlier, goal = p.induct(n), p.goal
+    with p.proving(implies(n == 2, goal)) as inner:
+        inner.take(1)
+        inner.by(whole_power)
+    with p.proving(implies(n > 2, goal)) as inner:
+        before = inner.obtain(earlier())
+        inner.take(if_else(n < width(before), before, before + 1))
+        inner.by(doubled_power(before))
+
+
+@lemma(forall(n, k, L, implies(n <= width(k), 2**2**k <= L, is_universal(dbm(n, L), 2**n))))
+def gray_depth(p: Proof) -> None:
+    """That leaves at most 2^k units for the Gray code, so 2^(2^k) layers are enough."""
+    goal = p.goal
+    p.apply(dbms_are_a_stack(n))
+    with p.proving(implies(n >= 2, goal)) as inner:
+        prefix = inner.obtain(prefix_length(n))
+        inner.have(n - prefix <= 2**k, power_rises(prefix, k))
+        inner.have(2 ** (n - prefix) <= L, power_rises(n - prefix, 2**k))
+        inner.apply(gray_depth_is_enough(prefix, n - prefix, DBM(narrow(n)), L))
+    with p.proving(implies(n == 1, goal)) as inner:
+        inner.apply(larger_universal_rbm(n, 2 ** (n - 1) - 1, n), corollary_2(n), whole_power)
+        inner.apply(larger_universal_model(RBM(n, n), dbm(n, 1), 2**n), is_stack)
+        inner.apply(deeper_universal(n, DBM(narrow(n)), 1, L))
+
+
+@lemma(forall(m, m < 2 ** (m - 1)))
+def _below_power(p: Proof) -> None:
+    p.induct(m)
+    p.by(whole_power, whole_power, whole_power)
+
+
+@lemma(forall(k, (divisor(width(k)) > 0) & (divisor(width(k)) <= 2**k)))
+def divisor_range(p: Proof) -> None:
+    """The formula's divisor is positive, and at most 2^k."""
+    size = width(k)
+    p.compute(log(2) > 0)
+    p.have(size >= 3)
+    above = p.have(log(size) > k * log(2), log_rises(2**k, size), log_of_power(k))
+    below = p.have(
+        log(size) < (size - 1) * log(2),
+        _below_power(size),
+        log_rises(size, 2 ** (size - 1)),
+        log_of_power(size - 1),
+    )
+    p.by(above, below, p.have(log(2) > 0), only=True)
+
+
+@lemma(forall(k, sufficient(k) >= 2**2**k))
+def formula_is_enough(p: Proof) -> None:
+    """So the formula is at least 2^n′/2^(k+1) = 2^(2^k)."""
+    whole_count = p.have(
+        2 ** width(k) == 2**2**k * (2 * 2**k), added_exponents(2**k, k + 1), doubled_power(k)
+    )
+    p.by(whole_count, divisor_range(k), only=True)
+
+
+@lemma(forall(n, k, L, implies(n <= width(k), sufficient(k) <= L, is_universal(dbm(n, L), 2**n))))
+def sufficient_depth(p: Proof) -> None:
+    """The sufficient condition."""
+    p.apply(gray_depth(n, k, L), formula_is_enough(k))
+
+
+@lemma(sufficient_depth.claim & necessary_dbm_depth.claim)
+def theorem_1(p: Proof) -> None:
+    """The necessary one counts parameters."""
+    p.use(sufficient_depth, necessary_dbm_depth)
 
 
 def layer_by_layer(cube: Cube, digits: int) -> Step:
@@ -56,43 +143,30 @@ def layer_by_layer(cube: Cube, digits: int) -> Step:
 
 @statement(
     "Deep narrow Boltzmann machines are universal",
+    claim=theorem_1,
     source="Montúfar 2015, Theorem 1",
-    latex=r"n \le n' = 2^k + k + 1: \quad L \ge \frac{2^{n'}}{2(n' - \log_2 n' - 1)} "
-    r"\text{ is enough}, \quad L \ge \frac{2^n - (n + 1)}{n(n + 1)} \text{ is needed}",
     place=19,
 )
-def proof(digits: int = 15, large: bool = False, bound: Callable[[Any], Any] = sufficient) -> Iterator[Step]:
+def proof(digits: int = 15, large: bool = False) -> Steps:
     """A DBM with L hidden layers of n units approximates every distribution on n units, if
     n ≤ n′ = 2^k + k + 1 for some k ≥ 1 and L ≥ 2^n′/(2(n′ − log₂ n′ − 1)). It does so only if
     L ≥ (2ⁿ − n − 1)/(n(n + 1))."""
-    yield earlier("m-proposition-8", "a DBM can be studied one feedforward layer at a time")
-    # The kernel checks its own cases of these two, so their sizes do not limit the theorem's.
-    yield illustration(earlier("m-proposition-9", "the top RBM gives the first set of states"))
-    yield illustration(
-        earlier("m-proposition-10", "each layer enlarges it, or keeps it if there are more layers")
-    )
-
-    k, m = size("k"), size("m", 3)
-    yield inequality("The formula's divisor is positive at every n′ ≥ 3", divisor(m), ">", 0)
-    yield inequality("It is at most 2^k", divisor(width(k)), "<=", 2**k)
-    yield identity(
-        "So the formula is at least the Gray codes' depth 2^n′/2^(k+1) = 2^(2^k), which grows with k",
-        2 ** width(k) / (2 * 2**k),
-        2**2**k,
-    )
-    yield cases(
-        "The Gray codes on n units reach every state, at a depth within both 2^(2^k) and the formula",
-        lambda n: meets(lambda k: [2**2**k, bound(k)], n),
-        n=range(1, 17 if large else 13),
-    )
-    yield reader("A larger k only raises the bound, and copy layers fill any greater depth")
-
+    yield earlier("m-proposition-8")
+    yield earlier("m-proposition-9", "the top RBM gives the first set of states")
+    yield earlier("m-proposition-10", "each layer enlarges it")
+    yield earlier("ma-lemma-4", "the sets grow along Gray sequences")
+    yield from (dbms_are_a_stack, first_states, next_states, gray_depth_is_enough)
+    yield from (prefix_length, gray_depth, divisor_range, formula_is_enough, sufficient_depth)
     yield earlier("ma-counting", "a universal model needs as many parameters as the simplex has dimensions")
-    n, L = size("n"), size("L")
-    yield identity(
-        "The parameters less 2ⁿ − 1 are a positive multiple of L less the necessary depth",
-        L * n**2 + (L + 1) * n - (2**n - 1),
-        n * (n + 1) * (L - (2**n - (n + 1)) / (n * (n + 1))),
+    yield theorem_1
+
+    def is_accepted(n: int) -> Step | bool:
+        return universal("dbm", n, "gray", next(2**2**k for k in count(1) if n <= 2**k + k + 1))
+
+    yield illustration(
+        cases(
+            "The kernel accepts the Gray schedule at that depth", is_accepted, n=range(1, 17 if large else 11)
+        )
     )
     yield layer_by_layer(Cube(4), digits)
 

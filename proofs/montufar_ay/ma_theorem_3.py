@@ -152,7 +152,7 @@ def next_layer(p: Proof) -> None:
         q.have((move(here) == unit) & (share(here) == chance))
         values = q.have((K(there, here) == chance) & (K(here, here) == 1 - chance), moved)
         q.by(values, q.apply(tail_splits(*SEQUENCES, j, step)), only=True)
-    p.have(property_3, moved, only=True)
+    p.have(property_3, moved)
     p.apply(rule)
     p.apply(units_suffice(b, r, step))
     p.have(is_supported(2**n, everything, layer(step)), is_supported, only=True)

@@ -284,3 +284,23 @@ def larger_universal_model(p: Proof) -> None:
     p.unfold(r)
     p.apply(p.unfolded(is_universal(M, N))(r))
     p.apply(closure_is_closed(M, M2, N, r), member_in_closure(M2, N))
+
+
+@lemma(
+    forall(
+        M,
+        N,
+        r,
+        epsilon,
+        implies(
+            is_distribution(N, r),
+            forall(q, implies(M(q), divergence(N, r, q) > epsilon)),
+            ~is_universal(M, N),
+        ),
+    )
+)
+def out_of_reach(p: Proof) -> None:
+    """A model that stays far from one target is not universal."""
+    with p.proving(implies(is_universal(M, N), False)) as inner:
+        inner.apply(inner.unfolded(is_universal(M, N))(r))
+        inner.obtain(small_divergence(M, N, r, epsilon))

@@ -18,6 +18,7 @@ from symdbm.logic import (
     total,
     whole,
 )
+from symdbm.logic.functions import whole_power
 
 x, y, a, b, n, f = real("x"), real("y"), positive("a"), positive("b"), whole("n"), function("f", WHOLE, REAL)
 
@@ -82,3 +83,9 @@ def sigmoid_of_negative(p: Proof) -> None:
 def sigmoid_of_log_odds(p: Proof) -> None:
     p.apply(exp_of_log(a / (1 - a)))
     p.by(sigmoid_by_exp(log(a / (1 - a))))
+
+
+@lemma(forall(n, log(2**n) == n * log(2)))
+def log_of_power(p: Proof) -> None:
+    p.induct(n)
+    p.by(log_of_product(2, 2 ** (n - 1)), log_of_product(1, 1), whole_power)

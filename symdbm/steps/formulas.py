@@ -2,10 +2,11 @@
 
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from symdbm.errors import InputError, Undecided, Verdict
-from symdbm.lemmas.tactics import Lemma, Unproved
+from symdbm.lemmas.tactics import Lemma, Proof, Unproved
 from symdbm.logic import functions, machines, notation
 from symdbm.logic.terms import Term, parts, variables
 from symdbm.logic.theorems import Definition, Theorem, Trust, trusted
@@ -18,8 +19,14 @@ STANDARD = {x for module in (functions, machines) for x in vars(module).values()
 
 
 def follows(text: str, formula: Any, *by: Any) -> Step:
-    """The formula follows from these lemmas, steps and definitions."""
-    return proved(Lemma(formula, lambda proof: proof.by(*by), text))
+    """The formula follows from these lemmas, steps and definitions, or by evaluating it."""
+
+    def at_once(proof: Proof) -> None:
+        with suppress(Undecided):
+            proof.compute(proof.goal)
+        proof.by(*by)
+
+    return proved(Lemma(formula, at_once, text))
 
 
 def proved(lemma: Lemma) -> Step:
@@ -121,6 +128,6 @@ def _witness(formula: Term) -> str | None:
 def _failure(lemma: Lemma, error: Undecided) -> str:
     own = getattr(lemma.proof, "__code__", None)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code is own]
-    words = f"line {lines[0]}: {error}" if lines and lemma.proof.__name__ != "<lambda>" else str(error)
+    words = f"line {lines[0]}: {error}" if lines and lemma.proof.__module__ != __name__ else str(error)
     witness = _witness(error.formula) if isinstance(error, Unproved) else None
     return f"{words}; {witness}" if witness else words

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 from flint import arb, ctx
 
 from symdbm.claims.approximates import Approximates
+from symdbm.claims.impossible import Impossible
 from symdbm.claims.universal import Universal
+from symdbm.constructions.obstacles import rule_out
 from symdbm.constructions.schedule import Schedule
 from symdbm.cube.states import Cube
 from symdbm.deciding import decide
 from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.exact import rational
+from symdbm.model.architecture import Architecture, Kind
 from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.distribution import SHOWN, Distribution
 from symdbm.model.layers import arrays
@@ -110,6 +113,20 @@ def within(text: str, network: Network, target: Any, epsilon: Any, inputs: int =
     details = [f"{network.architecture}: {result.claim}"]
     details += [f"KL in {result.kl.interval()}"] if result.kl else []
     return Step("divergence", text, result.verdict, details=tuple(details), witness=result.reason)
+
+
+def impossible(text: str, kind: str, target: Any, hidden: int | Sequence[int], epsilon: Any) -> Step:
+    """Every network with these hidden layers has KL(target ‖ network) > epsilon."""
+    p = target if isinstance(target, Distribution) else normalised(target).distribution()
+    sizes, goal = (hidden,) if isinstance(hidden, int) else tuple(hidden), Approximates(p, rational(epsilon))
+    shape, found = Architecture(Kind(kind), p.cube.q, (p.cube.n, *sizes)), rule_out(kind, sizes, goal).claim
+    # The search only proposes: its proof is replayed for the shape and the goal that were asked about.
+    result = decide(shape, Impossible(goal, getattr(found, "proof", None)))
+    formula = f"{shape}: {result.claim}"
+    if not result:
+        return Step("certificate", text, Verdict.UNDECIDED, witness=result.reason, formula=formula)
+    scope = Scope.listed("weights", of=f"the {shape}")
+    return Step("certificate", text, Verdict.PROVED, scope, (result.reason,), formula=formula)
 
 
 class Stage(NamedTuple):
