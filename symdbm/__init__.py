@@ -19,7 +19,8 @@ from symdbm.model.variables import Variable
 from symdbm.network import Blueprint, Network
 from symdbm.plans.evaluation import Evaluation, evaluate
 from symdbm.plans.sampling import sample
-from symdbm.recheck import check
+from symdbm.plans.scoring import Score
+from symdbm.recheck import check, score
 from symdbm.sizes import universal
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "Network",
     "NotProved",
     "Result",
+    "Score",
     "Undecided",
     "Variable",
     "Verdict",
@@ -46,6 +48,7 @@ __all__ = [
     "read_target",
     "sample",
     "save",
+    "score",
     "to_dimod",
     "to_sklearn",
     "universal",

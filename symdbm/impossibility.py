@@ -53,4 +53,4 @@ def _settle(shape: Architecture, goal: Goal, effort: int, executor: Executor | N
         return replace(best, verdict=Verdict.REFUTED, claim=quick.claim, reason=reason)
     if thorough := rule_out(shape.kind, shape.sizes[1:], goal.implied, THOROUGH * effort):
         return thorough
-    return replace(best, claim=thorough.claim, reason=f"{thorough.reason}; and {best.reason}")
+    return replace(best, claim=thorough.claim, reason=f"no proof, as {thorough.reason}; {best.reason}")

@@ -1,6 +1,6 @@
 """The search for a tree of cases: one linear program at each node, whose Farkas ray is the leaf."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -33,9 +33,9 @@ class Budget:
             raise Stuck("the search for a tree of cases ran past its budget")
 
 
-def find_cases(family: Joint, budget: Budget) -> Cases:
-    """Raises Stuck if it finds none."""
-    nodes = track(Program(family, budget).nodes({}), "Closing cases")
+def find_cases(family: Joint, support: Sequence[str], budget: Budget) -> Cases:
+    """A tree on as much of the support, from its start, as the budget allows; or else Stuck is raised."""
+    nodes = track(Program(family, support, budget).nodes({}), "Closing cases")
     return Cases(len(family.sizes) - 1, tuple(nodes))
 
 
@@ -45,10 +45,10 @@ class Program:
     A row says that a joint state is no likelier than that. A case makes some rows equalities.
     """
 
-    def __init__(self, family: Joint, budget: Budget) -> None:
+    def __init__(self, family: Joint, support: Sequence[str], budget: Budget) -> None:
         self.family, self.budget = family, budget
         budget.spend(0)
-        self.states = _states(family, min(budget.left // 500, MAX_ENTRIES))
+        self.states = _states(family, support, min(budget.left // 500, MAX_ENTRIES))
         ranges = [family.close.log_range(state) for state in self.states]
         self.low = np.array(
             [-np.inf if x is None else (x - family.log_hidden) / 2**PLACES for x, _ in ranges]
@@ -141,12 +141,12 @@ def _whole(numbers: list[float]) -> list[int]:
     return [round(number * scale) for number in numbers]
 
 
-def _states(family: Joint, entries: int) -> list[str]:
-    """The visible states for a program of about so many entries: the likeliest, with their neighbours."""
+def _states(family: Joint, support: Sequence[str], entries: int) -> list[str]:
+    """The visible states for a program of about so many entries: the support, with its neighbours."""
     close, cube = family.close, family.close.cube
     most = entries // (family.hidden_states * (2 + (cube.n + 2) * (sum(family.sizes[1:]) + 2) // 4))
     states: dict[str, None] = {}
-    for state in sorted(close.counts, key=lambda x: -close.counts[x] / close.totals[close.input(x)]):
+    for state in support:
         more = [x for x in (state, *close.neighbours(state)) if x not in states]
         if len(states) + len(more) > most:
             return list(states)

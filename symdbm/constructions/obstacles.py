@@ -39,8 +39,9 @@ def hidden_at_least(kind: str, goal: Approximates, enough: int | None = None, bu
     # A proof that speaks of one hidden layer of two holds whatever lies above that layer.
     above = (1,) if Kind(kind).deep else ()
     obstacles, units = Obstacles(goal, budget), 0
-    while units != enough and obstacles.against(kind, (units, *above), layers=1):
-        units += 1
+    with suppress(LimitError):
+        while units != enough and obstacles.against(kind, (units, *above), layers=1):
+            units += 1
     return units
 
 
@@ -56,12 +57,15 @@ class Obstacles:
         return closeness(self.goal)
 
     @cached_property
+    def likeliest(self) -> list[str]:
+        return sorted(self.close.counts, key=self.close.counts.__getitem__, reverse=True)
+
+    @cached_property
     def modes(self) -> list[list[tuple[Fraction, str]]]:
         """For each input its strong modes, strongest first, among as many states as the budget allows."""
         close, by_input = self.close, dict[str, list[tuple[Fraction, str]]]()
         neighbours = min(self.budget.left // 100, MAX_NEIGHBOURS)
-        likeliest = sorted(close.counts, key=lambda state: -close.counts[state])
-        for state in likeliest[: neighbours // (close.degree + 4)]:
+        for state in self.likeliest[: neighbours // (close.degree + 4)]:
             if own := strength(close, state):
                 by_input.setdefault(close.input(state), []).append((own, state))
         return [sorted(modes, key=lambda mode: -float(mode[0])) for modes in by_input.values()]
@@ -91,5 +95,5 @@ class Obstacles:
         # Fewer layers give a smaller tree, and more give a finer one.
         for layers in range(1, most_layers):
             with suppress(Stuck):
-                return find_cases(Joint(blueprint, layers, self.close), self.budget)
-        return find_cases(Joint(blueprint, most_layers, self.close), self.budget)
+                return find_cases(Joint(blueprint, layers, self.close), self.likeliest, self.budget)
+        return find_cases(Joint(blueprint, most_layers, self.close), self.likeliest, self.budget)
