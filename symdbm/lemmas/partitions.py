@@ -7,6 +7,7 @@ from symdbm.lemmas.sums import (
     constant_sum,
     equal_sums,
     nonnegative_sum,
+    ordered_sums,
     single_term,
     swapped_sums,
     zero_sum,
@@ -120,3 +121,51 @@ def partition_size(p: Proof) -> None:
     p.apply(constant_sum(N, lambda x: total(a, visits(x)), 1))
     p.apply(constant_sum(a, lambda i: total(N, lambda x: visits(x, i)), m))
     p.by(swapped_sums(N, a, visits))
+
+
+@lemma(
+    forall(
+        N,
+        H,
+        f,
+        w,
+        implies(
+            forall(h, is_below(f(h), N)),
+            forall(x, w(x) >= 0),
+            forall(x, implies(w(x) > 0, exists(h, f(h) == x))),
+            total(N, w) <= total(H, lambda h: w(f(h))),
+        ),
+    )
+)
+def covered_sum(p: Proof) -> None:
+    """The pigeonhole principle, with weights: f takes each value that has any."""
+    covered, pulled = p.last, mapping(h, w(f(h)))
+    with p.proving(forall(y, w(y) <= fibre(H, f, pulled, y))) as q:
+        cell = fibre(H, f, pulled, y).args[1]
+        q.apply(nonnegative_sum(H, cell))
+        with q.proving(implies(w(y) > 0, q.goal)) as r:
+            r.have(cell(r.obtain(covered(y))) <= total(H, cell))
+    p.apply(ordered_sums(N, w, lambda x: fibre(H, f, pulled, x)))
+    p.apply(sum_by_fibres(N, H, f, pulled))
+
+
+@lemma(
+    forall(
+        N,
+        f,
+        w,
+        implies(
+            forall(x, is_below(f(x), N) & (f(f(x)) == x)),
+            total(N, lambda x: w(x) + w(f(x))) == 2 * total(N, w),
+        ),
+    )
+)
+def mirrored_sum(p: Proof) -> None:
+    """A map that is its own inverse only reorders a sum."""
+    mirror, pulled = p.last, mapping(x, w(f(x)))
+    with p.proving(forall(y, fibre(N, f, pulled, y) == w(y))) as q:
+        q.use(mirror(y))
+        q.apply(single_term(*fibre(N, f, pulled, y).args, f(y)))
+    p.apply(equal_sums(N, lambda x: fibre(N, f, pulled, x), w))
+    p.apply(sum_by_fibres(N, N, f, pulled))
+    p.apply(added_sums(N, w, pulled, lambda x: w(x) + w(f(x))))
