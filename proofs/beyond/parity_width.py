@@ -44,7 +44,7 @@ def parity_width(p: Proof) -> None:
 
 
 @statement("Parity on n bits needs n − 1 units in the first hidden layer", claim=parity_width, place=38)
-def proof(large: bool = False, short: int = 2) -> Steps:
+def proof(large: bool = False) -> Steps:
     """An RBM, DBN or DBM approximates the uniform distribution on the even strings of n bits only if its
     first hidden layer has n − 1 units or more, whatever lies above that layer."""
     yield earlier("m-proposition-3", "each even string needs a hidden state of its own")
@@ -52,7 +52,7 @@ def proof(large: bool = False, short: int = 2) -> Steps:
 
     def is_ruled_out(n: int) -> bool:
         even = Distribution({x: 1 for x in states(n) if x.count("1") % 2 == 0})
-        goal, deep = Approximates(even, Fraction(1, 1000)), (n - short, n)
+        goal, deep = Approximates(even, Fraction(1, 1000)), (n - 2, n)
         shapes = {"rbm": deep[:1], "dbn": deep, "dbm": deep}
         return all(rule_out(kind, hidden, goal, QUICK) for kind, hidden in shapes.items())
 
