@@ -141,7 +141,7 @@ def test_one_hidden_unit_covers_the_even_strings_of_two_bits():
     assert not holds(width.covers, given | {width.W.shape: lambda i: lambda j: 2 * i})
 
 
-n0, n1 = width.sizes(0), width.sizes(1)
+n0, n1 = width.n0, width.sizes(1)
 FALSE_AT_SMALL_SIZES = {
     "one unit less room": (code.switched_differ, code.has_room, code.r >= 2 ** (code.b - 1) - 1),
     "one step more": (code.ruler_range, code.step < 2**code.r - 1, code.step < 2**code.r),
@@ -168,7 +168,7 @@ UNPROVED = {
     "any sizes": (width.proposition_3, has_units(width.sizes), TRUE),
     "any model": (width.mixtures_are_wide, width.is_mixed, TRUE),
     "odd n": (width.even_length, width.n % 2 == 0, width.n % 2 == 1),
-    "n units for parity": (parity_width.parity_width, n1 >= n0 - 1, n1 >= n0),
+    "n units for parity": (parity_width.parity_width, n1 >= parity_width.n - 1, n1 >= parity_width.n),
     "four states": (one.bias_is_enough, term(2, WHOLE), 4),
 }
 

@@ -250,16 +250,13 @@ def mixtures_are_wide(p: Proof) -> None:
     p.by(even_length(n, m, *found))
 
 
+n0 = whole("n₀", 2)
+is_either_universal = is_universal(DBM(sizes, L), 2 ** sizes(0)) | is_universal(DBN(sizes, L), 2 ** sizes(0))
+
+
 @lemma(
     forall(
-        sizes,
-        L,
-        implies(
-            has_units(sizes),
-            sizes(0) >= 2,
-            is_universal(DBM(sizes, L), 2 ** sizes(0)) | is_universal(DBN(sizes, L), 2 ** sizes(0)),
-            is_wide(sizes(0), sizes(1)),
-        ),
+        n0, sizes, L, implies(has_units(sizes), sizes(0) == n0, is_either_universal, is_wide(n0, sizes(1)))
     )
 )
 def proposition_3(p: Proof) -> None:

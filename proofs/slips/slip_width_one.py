@@ -10,9 +10,9 @@ import sympy
 from symdbm.lemmas.closure import any_support, larger_model, member_in_closure, whole_support
 from symdbm.lemmas.dbms import one_layer_is_rbm
 from symdbm.logic import WHOLE, forall, if_else, implies, term, whole
-from symdbm.logic.machines import DBM, DBN, RBM, SET, is_universal
+from symdbm.logic.machines import DBM, RBM, SET, is_universal
 from symdbm.proofs._generic import t
-from symdbm.proofs.montufar.m_proposition_3 import L, is_wide, proposition_3, sizes
+from symdbm.proofs.montufar.m_proposition_3 import L, is_either_universal, is_wide, proposition_3, sizes
 from symdbm.proofs.montufar_ay.ma_corollary_2 import corollary_2
 from symdbm.steps import (
     Family,
@@ -29,7 +29,6 @@ from symdbm.steps import (
 
 l = whole("l")
 one_unit = term(lambda l: if_else(l == 0, 1, 0), (WHOLE, WHOLE))
-is_either_universal = is_universal(DBM(sizes, L), 2 ** sizes(0)) | is_universal(DBN(sizes, L), 2 ** sizes(0))
 
 
 @lemma(is_universal(DBM(one_unit, 1), 2))
@@ -49,7 +48,7 @@ def only_empty_layers(p: Proof) -> None:
     """If no layer is empty, the proposition holds for one visible unit too."""
     p.use(bias_is_enough)
     with p.proving(p.goal.args[1]) as inner:
-        inner.by(proposition_3(sizes, L))
+        inner.by(proposition_3(sizes(0), sizes, L))
 
 
 def alone(bias: Any) -> Family:

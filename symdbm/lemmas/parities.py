@@ -88,6 +88,7 @@ def even_states_by_unit(p: Proof) -> None:
 
 @lemma(forall(n, is_distribution(2**n, parity(n))))
 def parity_is_distribution(p: Proof) -> None:
+    """Equal masses on the 2^(n−1) even strings make a distribution."""
     p.apply(scaled_sum(2**n, 1 / 2 ** (n - 1), lambda x: indicator(is_even(n, x)), parity(n)), parity)
     p.unfold()
     p.by(even_states(n), parity)
