@@ -42,6 +42,7 @@ from symdbm.logic import (
     exists,
     forall,
     function,
+    if_else,
     implies,
     indicator,
     mapping,
@@ -74,7 +75,7 @@ best, first_layer = likeliest(n, m, W, b), mixtures(sizes(0), sizes(1))
 
 
 def is_wide(n: Term, m: Term) -> Term:
-    return (m >= n - 1) & implies(n % 2 == 1, m >= n)
+    return m >= if_else(n % 2 == 1, n, n - 1)
 
 
 @lemma(forall(sizes, L, q, implies(has_units(sizes), DBM(sizes, L, q), first_layer(q))))
