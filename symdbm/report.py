@@ -16,7 +16,6 @@ from latex2mathml.converter import convert_to_element
 from symdbm.errors import Verdict
 from symdbm.steps.outcomes import Outcome
 from symdbm.steps.results import Step
-from symdbm.steps.scopes import distinct
 
 TAGS = re.compile(
     r"m(i|n|o|text|space|row|frac|sqrt|root|style|padded|phantom|sub|sup|subsup|under|over|underover|table|tr|td)"
@@ -28,6 +27,7 @@ ATTRIBUTES = re.compile(
 """All of the converter's output that is let through. None of it links, loads or runs anything."""
 ARGUMENTS = dict.fromkeys(["mfrac", "mroot", "msub", "msup", "munder", "mover"], 2)
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+VERDICTS = Verdict.PROVED, Verdict.REFUTED, Verdict.INCOMPLETE, Verdict.UNDECIDED
 WIDTH, HEIGHT, GAP, ROOM = 164, 24, 44, 24
 """A node of the graph and the gap between columns in pixels, and the characters that a node holds."""
 
@@ -36,26 +36,24 @@ def html(outcomes: Sequence[Outcome]) -> str:
     """The page. Whatever text the outcomes hold stays text."""
     graph = _dependencies(outcomes)
     counts = Counter(outcome.verdict for outcome in outcomes)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
     surprises = sum(not outcome.as_expected for outcome in outcomes)
     rows = "\n".join(
-        f"<tr><td>{_link(i, o.id)}<td>{escape(o.title)}<td>{_verdict(o)}<td>{escape(o.scope)}"
-        + "; rests on cited facts" * bool(o.cited)
+        f"<tr><td>{_link(i, o.id)}<td>{escape(o.title)}<td>{_verdict(o)}<td>{escape(o.scope)}" + _caveats(o)
         for i, o in enumerate(outcomes)
     )
     statements, slips = list[str](), list[str]()
     for i, outcome in enumerate(outcomes):
-        (slips if _is_slip(outcome) else statements).append(_statement(i, outcome, graph))
+        (slips if outcome.slip or _is_slip(outcome) else statements).append(_statement(i, outcome, graph))
     sections = {
-        "Summary": "<p>Each step was checked. The prose that joins the steps was not, nor were cited facts."
+        "Summary": "<p>A statement's claim is its formula. Where it has none, only its steps are proved. "
+        "An incomplete one rests on an argument in words. Cited facts are not checked."
         f"<table><thead><tr><th>Statement<th>Title<th>Verdict<th>Scope<tbody>\n{rows}</table>",
         "Dependencies": "<p>An arrow leads to a statement from one that it uses, unless a longer path does. "
-        f"The colours are {', '.join(map(_badge, Verdict))}; a dashed statement is not in this report."
+        f"The colours are {', '.join(map(_badge, VERDICTS))}; a dashed statement is not in this report."
         f'<div class="scroll">{_drawing(graph)}</div>',
         "Statements": "\n".join(statements),
-        "Slips": "<p>A slip is refuted when its printed line is refuted and its mended line is proved.</p>"
-        * bool(slips)
-        + "\n".join(slips),
+        "Slips": "\n".join(slips),
     }
     sections = {name: body for name, body in sections.items() if body}
     return (
@@ -73,11 +71,14 @@ def html(outcomes: Sequence[Outcome]) -> str:
 
 def _statement(number: int, outcome: Outcome, graph: Any) -> str:
     facts = {
+        "Claim": "<br>".join(map(escape, filter(None, [outcome.claim, *outcome.definitions]))),
         "Scope": escape(outcome.scope),
-        "Uses": ", ".join(_link(node, graph.nodes[node]["id"]) for node in graph.predecessors(number)),
+        "Rests on": ", ".join(_link(node, graph.nodes[node]["id"]) for node in graph.predecessors(number)),
         "Cited, not checked": "<br>".join(map(escape, outcome.cited)),
+        "In words, not checked": "<br>".join(map(escape, outcome.unchecked)),
+        "Note": "<br>".join(map(escape, outcome.remarks)),
     }
-    source = " · ".join(filter(None, [outcome.id, outcome.source]))
+    source = " · ".join(filter(None, [outcome.id, outcome.slip, outcome.source]))
     return (
         f'<article id="s{number}"><h3>{escape(outcome.title)} {_verdict(outcome)}</h3>'
         f"<small>{escape(source)}</small><p>{escape(outcome.words)}</p>{_math(outcome.latex)}<dl>"
@@ -92,8 +93,9 @@ def _step(step: Step) -> str:
     lines = f"<pre>{escape(chr(10).join(step.lines))}</pre>" if step.lines else ""
     if len(step.lines) > 4 and not step.witness:
         lines = f"<details><summary>{len(step.lines)} lines of detail</summary>{lines}</details>"
+    formula = _math(step.latex) or (step.formula and f"<pre>{escape(step.formula)}</pre>")
     label = f"<small>[{escape(step.label)}]</small>"
-    return f"<li>{_badge(step.word)} {escape(step.text)} {label}{_math(step.latex)}{lines}"
+    return f"<li>{_badge(step.word)} {escape(step.text)} {label}{formula}{lines}"
 
 
 def _badge(word: str) -> str:
@@ -104,10 +106,18 @@ def _is_slip(outcome: Outcome) -> bool:
     return any(step.role == "printed" for step in outcome.steps)
 
 
+def _caveats(outcome: Outcome) -> str:
+    kinds = {"cited facts": outcome.cited, "arguments in words": outcome.unchecked}
+    return "".join(f"; rests on {name}" for name, own in kinds.items() if own)
+
+
 def _verdict(outcome: Outcome) -> str:
-    printed = " <small>as&nbsp;printed</small>" * (_is_slip(outcome) and outcome.verdict is Verdict.REFUTED)
-    surprise = f" <strong>expected {outcome.expected}</strong>" * (not outcome.as_expected)
-    return _badge(outcome.verdict) + printed + surprise
+    words = [_badge(outcome.verdict)]
+    if _is_slip(outcome) and outcome.verdict is Verdict.REFUTED:
+        words.append("<small>as&nbsp;printed</small>")
+    if not outcome.as_expected:
+        words.append(f"<strong>expected {outcome.expected}</strong>")
+    return " ".join(words)
 
 
 def _link(node: int | str, name: str) -> str:
@@ -147,21 +157,22 @@ def _dependencies(outcomes: Sequence[Outcome]) -> Any:
     graph = nx.DiGraph()
     for i, outcome in enumerate(outcomes):
         graph.add_node(i, id=outcome.id, status=outcome.verdict.value)
-    keys = [distinct([[outcome.id], outcome.depends]) for outcome in outcomes]
     for i, outcome in enumerate(outcomes):
-        for step in (step for step in outcome.steps if step.depends):
+        for name in outcome.depends:
             # Users' ids need not be unique, and a doubtful one gets no link.
-            found = [
-                j
-                for j, other in enumerate(outcomes)
-                if keys[j] == step.depends
-                and bool(other) == bool(step)
-                and len(other.depends) < len(outcome.depends)
-            ]
+            found = [j for j, other in enumerate(outcomes) if other.id == name and _may_serve(other, outcome)]
             if len(found) != 1:
-                graph.add_node(step.depends[0], id=step.depends[0], status="absent")
-            graph.add_edge(found[0] if len(found) == 1 else step.depends[0], i)
+                graph.add_node(name, id=name, status="absent")
+            graph.add_edge(found[0] if len(found) == 1 else name, i)
     return graph
+
+
+def _may_serve(used: Outcome, user: Outcome) -> bool:
+    """Whether the one rests on less than the other, and has the verdict that the other saw."""
+    seen = {
+        step.found for step in user.steps if step.kind == "earlier statement" and step.depends[0] == used.id
+    }
+    return len(used.depends) < len(user.depends) and seen <= {used.as_step().found}
 
 
 def _drawing(graph: Any) -> str:

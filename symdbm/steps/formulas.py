@@ -90,9 +90,6 @@ def _trusts(theorem: Theorem) -> list[Trust]:
 def _resting(kind: str, text: str, theorem: Theorem, details: Sequence[str]) -> Step:
     """A theorem, with all that it was drawn from."""
     unchecked = tuple(x.text for x in _trusts(theorem) if not x.source)
-    others = (
-        x for x in theorem.sources if isinstance(x, Lemma) and x.claim.shape is not theorem.formula.shape
-    )
     return _step(
         kind,
         text,
@@ -101,7 +98,7 @@ def _resting(kind: str, text: str, theorem: Theorem, details: Sequence[str]) -> 
         details=tuple(details),
         cited=tuple(f"{x.text} ({x.source})" for x in _trusts(theorem) if x.source),
         unchecked=unchecked,
-        depends=distinct([[x.statement for x in others if x.statement]]),
+        depends=distinct([[x.statement for x in theorem.sources if isinstance(x, Lemma) and x.statement]]),
         theorem=theorem,
     )
 

@@ -95,7 +95,10 @@ class Outcome:
     @property
     def depends(self) -> tuple[str, ...]:
         """The earlier statements that it rests on, directly or not."""
-        return tuple(name for name in distinct(step.depends for step in self.steps) if name != self.id)
+        # A later lemma of this statement may use its claim.
+        return distinct(
+            [x for x in step.depends if x != self.id or step.kind != "lemma"] for step in self.steps
+        )
 
     def as_step(self, text: str = "") -> Step:
         """For a statement that leans on this one. A false lemma leaves open what was drawn from it."""

@@ -97,7 +97,7 @@ class Scope:
         rows: dict[tuple[Region, int], dict[Row, None]] = {}
         for outer, inner in cases:
             kinds: list[Region] = []
-            for region in distinct([[own.at(outer) for own in inner or [Region("cases")]]]):
+            for region in (own.at(outer) for own in inner):
                 # Two steps of one case each limit it, so their rows are kept apart.
                 kinds.append(replace(region, rows=()))
                 rows.setdefault((kinds[-1], kinds.count(kinds[-1])), {}).update(dict.fromkeys(region.rows))
@@ -108,23 +108,24 @@ class Scope:
     def __str__(self) -> str:
         if not self.regions:
             return "these instances"
-        nouns: dict[str, list[str]] = {}
+        alike: dict[str, list[Region]] = {}
         for region in self.regions:
-            nouns.setdefault(region.limits, []).append(region.noun)
+            alike.setdefault(region.limits, []).append(region)
         # What has no limits says nothing beside what has.
-        return "; ".join(_words(own, limits) for limits, own in nouns.items() if limits or len(nouns) == 1)
+        return "; ".join(_words(own) for limits, own in alike.items() if limits or len(alike) == 1)
 
 
 INSTANCES = Scope()
 ALL_SIZES = Scope.from_least([])
 
 
-def _words(nouns: list[str], limits: str) -> str:
+def _words(regions: list[Region]) -> str:
     """Of "sizes" and "cases", only the narrower is said, and neither beside another noun."""
+    nouns, first = [region.noun for region in regions], regions[0]
+    if set(nouns) == {"sizes"} and first.limits and not (first.conditions or first.of or any(first.rows)):
+        return f"all {', '.join(str(own) for own in first.ranges if not own.is_full)}"
     said = [noun for noun in dict.fromkeys(nouns) if noun not in ("sizes", "cases")] or [min(nouns)]
-    if said == ["sizes"] and limits.startswith("with "):
-        return f"all {limits.removeprefix('with ')}"
-    return f"all {' and '.join(said)} {limits}".strip()
+    return f"all {' and '.join(said)} {first.limits}".strip()
 
 
 def _listed(rows: Sequence[Row]) -> str:
