@@ -6,6 +6,7 @@ The sequences lie on b + r units, where r ≥ 2^(b−1).
 from typing import Any
 
 from symdbm.lemmas.affine import in_pair
+from symdbm.lemmas.bits import doubled_power
 from symdbm.lemmas.closure import smaller_support, whole_support
 from symdbm.lemmas.gray_code import (
     pair_of_sequence,
@@ -21,7 +22,6 @@ from symdbm.lemmas.gray_code import (
 )
 from symdbm.lemmas.rbms import larger_rbm
 from symdbm.lemmas.stacks import is_stack, spare_layers, stacking_rule, top_of_stack
-from symdbm.lemmas.states import doubled_power
 from symdbm.logic import WHOLE, Term, exists, forall, function, implies, mapping, term, whole
 from symdbm.logic.machines import FF, MODEL, RBM, flip, is_universal, reaches, simplex
 from symdbm.proofs.montufar.m_proposition_10 import proposition_10

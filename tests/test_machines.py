@@ -118,11 +118,7 @@ def test_no_shared_lemma_is_false_at_numbers():
     ]
     lemmas = {x for module in modules for x in vars(module).values() if isinstance(x, Lemma)}
     assert len(lemmas) > 100 and all(not x.theorem.hypotheses for x in lemmas)
-    simple = [
-        x
-        for x in lemmas
-        if x.proof.__module__.rpartition(".")[2] in ("finite_sums", "bits", "sums", "states")
-    ]
+    simple = [x for x in lemmas if x.proof.__module__.rpartition(".")[2] in ("finite_sums", "bits")]
     assert len(simple) > 30 and all(counterexample(x.claim) is None for x in simple)
 
 

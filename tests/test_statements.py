@@ -199,7 +199,11 @@ index, late, few = whole("i", below=a), whole("n", 4), whole("n", 1, below=11)
             False,
         ),
         (forall(a, width, implies(width(0) >= 2, a > 0)), "all sizes with w(0) ≥ 2", True),
-        (forall(a, width, implies(forall(b, width(b) < 9), a > 0)), "all sizes with for all k ≥ 1: w(k) < 9", False),
+        (
+            forall(a, width, implies(forall(b, width(b) < 9), a > 0)),
+            "all sizes with for all k ≥ 1: w(k) < 9",
+            False,
+        ),
         (logic.term(2) > 1, "these instances", False),
     ],
     ids=lambda x: x if isinstance(x, str) else "",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from symdbm import Cube
 from symdbm.lemmas.affine import at_differences, beyond_star, differences_are_affine, differences_in_star
+from symdbm.lemmas.bits import flipped_bits
 from symdbm.lemmas.closure import same_point
+from symdbm.lemmas.finite_sums import ordered_sums, scaled_sum
 from symdbm.lemmas.sharing import Unit, flipping, is_chance, sharing_unit
-from symdbm.lemmas.states import flipped_bits
-from symdbm.lemmas.sums import ordered_sums, scaled_sum
 from symdbm.logic import Term, exists, forall, function, if_else, implies, mapping, whole
 from symdbm.logic.machines import SET, VECTOR, bit, flip, in_closure
 from symdbm.proofs._parts import shares_as

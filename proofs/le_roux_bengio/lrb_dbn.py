@@ -10,8 +10,8 @@ from symdbm import Cube, steps
 from symdbm.constructions.deep import Stack
 from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.schedules.gray import gray_schedule
+from symdbm.lemmas.bits import added_exponents, doubled_power, power_above_exponent
 from symdbm.lemmas.stacks import dbns_are_a_stack, narrow
-from symdbm.lemmas.states import added_exponents, doubled_power, power_above_exponent
 from symdbm.logic import forall, implies, whole
 from symdbm.logic.machines import DBN, is_universal
 from symdbm.proofs._gray_layers import gray_depth_is_enough, growing_sets

@@ -9,9 +9,9 @@ from symdbm.lemmas.affine import (
     off_pair_is_affine,
     off_pair_is_zero,
 )
+from symdbm.lemmas.bits import flipped_bits, high_bits
 from symdbm.lemmas.closure import same_point
 from symdbm.lemmas.sharing import Unit, flipping, is_chance, sharing_unit, steep_unit, unit_rule
-from symdbm.lemmas.states import flipped_bits, high_bits
 from symdbm.logic import forall, function, if_else, implies, indicator, mapping, real, whole
 from symdbm.logic.machines import VECTOR, bit, flip, in_closure
 from symdbm.proofs._parts import shares_as

@@ -1,8 +1,8 @@
 """Proposition 10 of Montúfar (2015)."""
 
 from symdbm.lemmas.affine import in_pair
+from symdbm.lemmas.bits import flipped_twice
 from symdbm.lemmas.moves import can_share, is_move, layer_rule, shares_arrive, sharing_layer
-from symdbm.lemmas.states import flipped_twice
 from symdbm.logic import WHOLE, Term, choose, exists, forall, function, if_else, implies, mapping, whole
 from symdbm.logic.machines import FF, SET, VECTOR, flip, reaches, simplex
 from symdbm.proofs.le_roux_bengio.lrb_sharing import pair_move

@@ -4,9 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.bits import (
+    bits_of_state,
+    equal_states,
+    flipped_state,
+    power_rises,
+    state_in_cube,
+    state_of,
+)
 from symdbm.lemmas.closure import approximation
 from symdbm.lemmas.dbms import dbm_marginal_is_positive, from_layer, has_units, one_layer_is_rbm
 from symdbm.lemmas.divergences import close_in_divergence
+from symdbm.lemmas.finite_sums import added_sums, constant_sum, ordered_sums
 from symdbm.lemmas.modes import (
     is_on,
     is_strong_mode,
@@ -26,15 +35,6 @@ from symdbm.lemmas.parities import (
     parity_is_distribution,
 )
 from symdbm.lemmas.partitions import covered_sum, is_below, mirrored_sum, tight_sums
-from symdbm.lemmas.states import (
-    bits_of_state,
-    equal_states,
-    flipped_state,
-    power_rises,
-    state_in_cube,
-    state_of,
-)
-from symdbm.lemmas.sums import added_sums, constant_sum, ordered_sums
 from symdbm.logic import (
     TRUTH,
     WHOLE,

@@ -8,8 +8,8 @@ from symdbm.lemmas.closure import (
     proportional_weights,
     same_point,
 )
+from symdbm.lemmas.finite_sums import nonnegative_sum, scaled_sum, zero_sum
 from symdbm.lemmas.hadamard import alike, hadamard, hadamard_model, is_positive
-from symdbm.lemmas.sums import nonnegative_sum, scaled_sum, zero_sum
 from symdbm.logic import forall, function, implies, mapping, total, whole
 from symdbm.logic.machines import (
     MODEL,

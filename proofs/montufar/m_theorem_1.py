@@ -5,12 +5,12 @@ from typing import Any
 
 from symdbm import Cube
 from symdbm.constructions.schedules.gray import gray_schedule
+from symdbm.lemmas.bits import added_exponents, doubled_power, power_rises
 from symdbm.lemmas.closure import larger_universal_model
 from symdbm.lemmas.dbms import one_layer_is_rbm
 from symdbm.lemmas.exponentials import log_of_power, log_rises
 from symdbm.lemmas.rbms import larger_universal_rbm
 from symdbm.lemmas.stacks import deeper_universal, is_stack, narrow
-from symdbm.lemmas.states import added_exponents, doubled_power, power_rises
 from symdbm.logic import Term, exists, forall, function, if_else, implies, log, whole
 from symdbm.logic.functions import whole_power
 from symdbm.logic.machines import DBM, RBM, SET, VECTOR, is_universal

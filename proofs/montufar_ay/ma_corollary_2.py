@@ -3,8 +3,8 @@
 from symdbm import Cube
 from symdbm.constructions.covers import check_cover, least_cover
 from symdbm.lemmas.affine import in_pair
+from symdbm.lemmas.bits import doubled_power
 from symdbm.lemmas.closure import whole_support
-from symdbm.lemmas.states import doubled_power
 from symdbm.logic import exists, forall, term, whole
 from symdbm.logic.machines import RBM, flip, is_universal
 from symdbm.proofs._parts import universal

@@ -7,7 +7,7 @@ from symdbm.constructions.designs import certificate
 from symdbm.lemmas.closure import any_support, larger_model, member_in_closure, whole_support
 from symdbm.lemmas.dbms import has_units
 from symdbm.lemmas.facts import Fact, theorem_of
-from symdbm.lemmas.sums import constant_sum
+from symdbm.lemmas.finite_sums import constant_sum
 from symdbm.logic import (
     WHOLE,
     Term,

@@ -7,6 +7,7 @@ import numpy as np
 
 from symdbm.constructions.codes import GraySequence, gray_sequences
 from symdbm.cube.states import Array
+from symdbm.lemmas.bits import added_exponents, doubled_power, flipped_bits, flipped_twice
 from symdbm.lemmas.gray_code import (
     flipped_distance,
     gray_is_one_to_one,
@@ -23,7 +24,6 @@ from symdbm.lemmas.gray_code import (
     switched_range,
 )
 from symdbm.lemmas.partitions import is_partition
-from symdbm.lemmas.states import added_exponents, doubled_power, flipped_bits, flipped_twice
 from symdbm.logic import WHOLE, Term, exists, forall, function, implies, whole
 from symdbm.logic.machines import bit, distance, flip
 from symdbm.steps import Proof, Steps, cases, illustration, lemma, statement

@@ -13,6 +13,14 @@ from symdbm import Cube
 from symdbm.constructions.codes import gray_sequences, prefix_length
 from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.finite_sums import (
+    changed_term,
+    equal_sums,
+    nonnegative_sum,
+    single_term,
+    swapped_sums,
+    zero_sum,
+)
 from symdbm.lemmas.mixtures import (
     dominated_distribution,
     is_conditional,
@@ -27,7 +35,6 @@ from symdbm.lemmas.partitions import (
     state_is_entry,
     sum_by_fibres,
 )
-from symdbm.lemmas.sums import changed_term, equal_sums, nonnegative_sum, single_term, swapped_sums, zero_sum
 from symdbm.logic import (
     REAL,
     WHOLE,

@@ -8,13 +8,13 @@ from symdbm import Cube
 from symdbm.constructions.lines import Line
 from symdbm.constructions.units import peak
 from symdbm.lemmas.affine import in_pair, is_affine, off_pair, off_pair_is_zero
+from symdbm.lemmas.bits import flipped_bits, flipped_state
 from symdbm.lemmas.closure import as_limit, member_in_closure
 from symdbm.lemmas.convergence import by_continuity, constant_limit, exponential_decay, restate
 from symdbm.lemmas.exponentials import exp_of_log, exp_of_sum, exp_of_zero
 from symdbm.lemmas.facts import Fact
+from symdbm.lemmas.finite_sums import positive_sum
 from symdbm.lemmas.rbms import added_unit, biases_alone, rbm_is_positive
-from symdbm.lemmas.states import flipped_bits, flipped_state
-from symdbm.lemmas.sums import positive_sum
 from symdbm.logic import (
     REAL,
     Term,

@@ -17,8 +17,8 @@ from symdbm.lemmas.closure import (
     proportional_weights,
     same_point,
 )
+from symdbm.lemmas.finite_sums import added_sums, nonnegative_sum, positive_sum, zero_sum
 from symdbm.lemmas.rbms import rbm_is_positive, spare_units
-from symdbm.lemmas.sums import added_sums, nonnegative_sum, positive_sum, zero_sum
 from symdbm.logic import WHOLE, Term, exists, forall, function, if_else, implies, mapping, total, whole
 from symdbm.logic.machines import RBM, VECTOR, in_closure, is_distribution, is_supported, normalised, reaches
 from symdbm.proofs._parts import LINES

@@ -5,6 +5,7 @@ from typing import Any
 from symdbm import Cube
 from symdbm.constructions.codes import prefix_length
 from symdbm.constructions.schedules.gray import gray_schedule
+from symdbm.lemmas.bits import added_exponents, doubled_power
 from symdbm.lemmas.closure import same_point
 from symdbm.lemmas.gray_code import (
     pair_of_sequence,
@@ -20,7 +21,6 @@ from symdbm.lemmas.gray_code import (
 from symdbm.lemmas.moves import can_share, moved, moved_is_conditional, sharing_layer
 from symdbm.lemmas.sharing import is_chance
 from symdbm.lemmas.stacks import dbns_are_a_stack, deeper_dbn, deeper_universal, narrow, top_of_stack
-from symdbm.lemmas.states import added_exponents, doubled_power
 from symdbm.logic import Term, choose, exists, forall, function, if_else, implies, mapping, whole
 from symdbm.logic.machines import DBN, VECTOR, in_closure, is_distribution, is_supported, is_universal
 from symdbm.logic.terms import split

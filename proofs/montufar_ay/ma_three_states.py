@@ -1,9 +1,9 @@
 """The remark after Theorem 1 of Montúfar and Ay (2011)."""
 
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.bits import flipped_bits
 from symdbm.lemmas.exponentials import exp_of_log, exp_of_sum
-from symdbm.lemmas.states import flipped_bits
-from symdbm.lemmas.sums import changed_term
+from symdbm.lemmas.finite_sums import changed_term
 from symdbm.logic import (
     Term,
     all_of,

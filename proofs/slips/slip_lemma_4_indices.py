@@ -1,10 +1,10 @@
 """The indices in the statement of Lemma 4 of Montúfar and Ay (2011), as our extracted text has them."""
 
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.bits import flipped_bits
+from symdbm.lemmas.finite_sums import two_terms
 from symdbm.lemmas.gray_code import paired_sequences, sequence_in_cube, switched
 from symdbm.lemmas.partitions import is_partition, partition_size
-from symdbm.lemmas.states import flipped_bits
-from symdbm.lemmas.sums import two_terms
 from symdbm.logic import all_of, forall, term, whole
 from symdbm.logic.machines import bit, distance
 from symdbm.proofs.montufar_ay.ma_lemma_4 import (

@@ -3,8 +3,8 @@
 from sympy import Symbol
 
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.finite_sums import single_term, zero_sum
 from symdbm.lemmas.partitions import entries_differ, entry_is_state, is_partition
-from symdbm.lemmas.sums import single_term, zero_sum
 from symdbm.logic import REAL, exists, forall, if_else, implies, mapping, term, whole
 from symdbm.logic.machines import is_distribution
 from symdbm.proofs.montufar_ay.ma_lemma_5 import (

@@ -1,7 +1,7 @@
 """Two displayed lines in step 3 of the proof of Theorem 1 of Montúfar and Ay (2011)."""
 
 from symdbm.lemmas.affine import off_pair, terms
-from symdbm.lemmas.sums import scaled_sum
+from symdbm.lemmas.finite_sums import scaled_sum
 from symdbm.logic import Term, forall, implies, indicator, positive, total, whole
 from symdbm.logic.machines import bit, dot
 from symdbm.proofs.montufar_ay.ma_pair_unit import c_bar, falls, w_bar, λ1, λ2

@@ -2,7 +2,7 @@
 
 from symdbm import Cube
 from symdbm.constructions.designs import certificate
-from symdbm.lemmas.states import doubled_power
+from symdbm.lemmas.bits import doubled_power
 from symdbm.logic import forall, whole
 from symdbm.logic.values import value
 from symdbm.proofs.montufar_ay.ma_counting import entries, shallow, shallow_count

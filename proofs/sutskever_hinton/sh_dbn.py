@@ -12,12 +12,12 @@ from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.units import affine, peak
 from symdbm.cube.states import Array
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.bits import doubled_power
 from symdbm.lemmas.closure import larger_universal_model, same_point
 from symdbm.lemmas.facts import Fact
+from symdbm.lemmas.finite_sums import equal_sums, single_term, split_sum, zero_sum
 from symdbm.lemmas.sharing import certain_units, independent, layer_of_limits
 from symdbm.lemmas.stacks import copying_unit, dbns_are_a_stack, narrow, same_sizes
-from symdbm.lemmas.states import doubled_power
-from symdbm.lemmas.sums import equal_sums, single_term, split_sum, zero_sum
 from symdbm.logic import forall, function, if_else, implies, indicator, mapping, whole
 from symdbm.logic.machines import DBN, FF, MODEL, VECTOR, bit, is_distribution, is_universal, passed
 from symdbm.proofs._gray_layers import gray_depth_is_enough

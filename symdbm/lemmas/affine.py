@@ -2,8 +2,15 @@
 
 from typing import Any
 
-from symdbm.lemmas.states import equal_states, flipped_bits, flipped_state
-from symdbm.lemmas.sums import added_sums, changed_term, equal_sums, nonnegative_sum, single_term, zero_sum
+from symdbm.lemmas.bits import equal_states, flipped_bits, flipped_state
+from symdbm.lemmas.finite_sums import (
+    added_sums,
+    changed_term,
+    equal_sums,
+    nonnegative_sum,
+    single_term,
+    zero_sum,
+)
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     Term,

@@ -8,6 +8,7 @@ from typing import Any
 from symdbm.lemmas.closure import positive_weights
 from symdbm.lemmas.exponentials import exp_of_sum, exp_of_zero
 from symdbm.lemmas.facts import Fact
+from symdbm.lemmas.finite_sums import equal_sums, positive_sum, scaled_sum, single_term
 from symdbm.lemmas.hadamard import (
     alike,
     equal_factors,
@@ -18,7 +19,6 @@ from symdbm.lemmas.hadamard import (
     same_distribution,
     termwise,
 )
-from symdbm.lemmas.sums import equal_sums, positive_sum, scaled_sum, single_term
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     REAL,

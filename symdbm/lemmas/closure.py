@@ -13,7 +13,7 @@ from symdbm.lemmas.convergence import (
 )
 from symdbm.lemmas.exponentials import log_below_tangent
 from symdbm.lemmas.facts import Fact
-from symdbm.lemmas.sums import ordered_sums, positive_sum, scaled_sum, zero_sum
+from symdbm.lemmas.finite_sums import ordered_sums, positive_sum, scaled_sum, zero_sum
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     REAL,

@@ -2,7 +2,7 @@
 
 from symdbm.lemmas.affine import terms
 from symdbm.lemmas.exponentials import exp_above_tangent, exp_of_log, exp_of_negative, exp_of_sum
-from symdbm.lemmas.sums import added_sums, nonnegative_sum
+from symdbm.lemmas.finite_sums import added_sums, nonnegative_sum
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     Term,

@@ -3,9 +3,7 @@
 from typing import Any
 
 from symdbm.lemmas.affine import terms
-from symdbm.lemmas.facts import Fact
-from symdbm.lemmas.partitions import is_below, is_partition
-from symdbm.lemmas.states import (
+from symdbm.lemmas.bits import (
     bits_of_state,
     bits_of_zero,
     doubled_power,
@@ -17,7 +15,9 @@ from symdbm.lemmas.states import (
     state_in_cube,
     state_of,
 )
-from symdbm.lemmas.sums import single_term
+from symdbm.lemmas.facts import Fact
+from symdbm.lemmas.finite_sums import single_term
+from symdbm.lemmas.partitions import is_below, is_partition
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import WHOLE, Term, define, exists, forall, function, if_else, implies, mapping, whole
 from symdbm.logic.functions import whole_power

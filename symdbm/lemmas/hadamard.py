@@ -7,7 +7,7 @@ from typing import Any
 from symdbm.lemmas.affine import terms
 from symdbm.lemmas.closure import proportional_weights
 from symdbm.lemmas.convergence import divided
-from symdbm.lemmas.sums import equal_sums, positive_sum, scaled_sum, swapped_sums
+from symdbm.lemmas.finite_sums import equal_sums, positive_sum, scaled_sum, swapped_sums
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import Term, define, exists, forall, function, implies, mapping, real, total, whole
 from symdbm.logic.machines import MATRIX, MODEL, VECTOR, is_distribution, normalised, passed

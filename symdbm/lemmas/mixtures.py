@@ -1,8 +1,8 @@
 """A distribution, passed through a conditional."""
 
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.finite_sums import equal_sums, nonnegative_sum, scaled_sum, swapped_sums
 from symdbm.lemmas.partitions import tight_sums
-from symdbm.lemmas.sums import equal_sums, nonnegative_sum, scaled_sum, swapped_sums
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import define, forall, function, implies, mapping, total, whole
 from symdbm.logic.machines import MATRIX, VECTOR, is_distribution, passed

@@ -3,12 +3,7 @@
 from typing import Any
 
 from symdbm.lemmas.affine import terms
-from symdbm.lemmas.closure import positive_weights
-from symdbm.lemmas.exponentials import exp_rises
-from symdbm.lemmas.hadamard import same_distribution
-from symdbm.lemmas.mixtures import is_conditional, passed_from_one, passed_is_distribution
-from symdbm.lemmas.partitions import is_below
-from symdbm.lemmas.states import (
+from symdbm.lemmas.bits import (
     bits_of_state,
     equal_states,
     flipped_bits,
@@ -16,7 +11,9 @@ from symdbm.lemmas.states import (
     state_in_cube,
     state_of,
 )
-from symdbm.lemmas.sums import (
+from symdbm.lemmas.closure import positive_weights
+from symdbm.lemmas.exponentials import exp_rises
+from symdbm.lemmas.finite_sums import (
     changed_term,
     equal_sums,
     nonnegative_sum,
@@ -24,6 +21,9 @@ from symdbm.lemmas.sums import (
     positive_sum,
     swapped_sums,
 )
+from symdbm.lemmas.hadamard import same_distribution
+from symdbm.lemmas.mixtures import is_conditional, passed_from_one, passed_is_distribution
+from symdbm.lemmas.partitions import is_below
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import Term, define, exists, exp, forall, function, if_else, implies, mapping, total, whole
 from symdbm.logic.machines import (

@@ -1,7 +1,9 @@
 """A layer in which each state may pass part of its mass along one unit, and what that layer reaches."""
 
 from symdbm.lemmas.affine import terms
+from symdbm.lemmas.bits import flipped_state
 from symdbm.lemmas.closure import member_in_closure, same_point
+from symdbm.lemmas.finite_sums import equal_sums, scaled_sum, single_term, swapped_sums, two_terms
 from symdbm.lemmas.mixtures import is_conditional
 from symdbm.lemmas.sharing import (
     Unit,
@@ -12,8 +14,6 @@ from symdbm.lemmas.sharing import (
     layer_of_limits,
     one_unit_in_doubt,
 )
-from symdbm.lemmas.states import flipped_state
-from symdbm.lemmas.sums import equal_sums, scaled_sum, single_term, swapped_sums, two_terms
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     WHOLE,

@@ -1,9 +1,9 @@
 """The states with an even number of ones, and the uniform distribution on them."""
 
+from symdbm.lemmas.bits import doubled_power, flipped_bits, flipped_state, flipped_twice
 from symdbm.lemmas.facts import Fact
+from symdbm.lemmas.finite_sums import constant_sum, equal_sums, scaled_sum
 from symdbm.lemmas.partitions import mirrored_sum
-from symdbm.lemmas.states import doubled_power, flipped_bits, flipped_state, flipped_twice
-from symdbm.lemmas.sums import constant_sum, equal_sums, scaled_sum
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import TRUTH, define, forall, function, if_else, implies, indicator, term, total, whole
 from symdbm.logic.machines import VECTOR, bit, flip, is_distribution

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from symdbm.lemmas.sums import (
+from symdbm.lemmas.finite_sums import (
     added_sums,
     constant_sum,
     equal_sums,

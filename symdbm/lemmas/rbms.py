@@ -10,6 +10,7 @@ from symdbm.lemmas.affine import (
     terms,
     transposed_coupling,
 )
+from symdbm.lemmas.bits import summed_out
 from symdbm.lemmas.closure import (
     any_support,
     larger_model,
@@ -20,8 +21,7 @@ from symdbm.lemmas.closure import (
 )
 from symdbm.lemmas.convergence import divided
 from symdbm.lemmas.exponentials import exp_of_sum
-from symdbm.lemmas.states import summed_out
-from symdbm.lemmas.sums import equal_products, equal_sums, positive_sum, scaled_sum
+from symdbm.lemmas.finite_sums import equal_products, equal_sums, positive_sum, scaled_sum
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import Term, exp, forall, function, if_else, implies, mapping, product, term, total, whole
 from symdbm.logic.machines import (

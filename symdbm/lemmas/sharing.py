@@ -12,6 +12,7 @@ from symdbm.lemmas.affine import (
     star_is_independent,
     terms,
 )
+from symdbm.lemmas.bits import equal_states, exp_of_dot, flipped_bits, flipped_state, summed_out
 from symdbm.lemmas.closure import (
     approaching_family,
     as_limit,
@@ -22,8 +23,7 @@ from symdbm.lemmas.closure import (
 from symdbm.lemmas.convergence import by_continuity, constant_limit, exponential_decay, restate
 from symdbm.lemmas.exponentials import sigmoid, sigmoid_by_exp, sigmoid_of_log_odds, sigmoid_of_negative
 from symdbm.lemmas.facts import Fact
-from symdbm.lemmas.states import equal_states, exp_of_dot, flipped_bits, flipped_state, summed_out
-from symdbm.lemmas.sums import (
+from symdbm.lemmas.finite_sums import (
     bounded_terms,
     equal_products,
     equal_sums,

@@ -2,7 +2,7 @@
 
 from symdbm.lemmas.exponentials import exp_of_total, exp_of_zero
 from symdbm.lemmas.facts import Fact
-from symdbm.lemmas.sums import equal_products, equal_sums, scaled_sum, split_sum
+from symdbm.lemmas.finite_sums import equal_products, equal_sums, scaled_sum, split_sum
 from symdbm.lemmas.tactics import Proof, lemma
 from symdbm.logic import (
     WHOLE,
