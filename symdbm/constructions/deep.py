@@ -5,6 +5,7 @@ neutralised by the layers above it: Propositions 6 to 8 of Montúfar (2015).
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from symdbm.constructions.rbm.pairs import lifted
 from symdbm.constructions.scales import Logs, Number, Scale
 from symdbm.constructions.schedule import Move, Schedule
 from symdbm.constructions.units import affine, hold, peak, star_centre
-from symdbm.cube.signals import backward, gains
+from symdbm.cube.signals import Signal, gains
 from symdbm.cube.states import Array, Cube
 from symdbm.work import track
 
@@ -131,17 +132,31 @@ class Stack:
 
 
 class UndirectedStack(Stack):
-    """`signal` is the log of the message from below at every state, as it is in the limit."""
+    """`signal` is the log of the message from below at every state, as it is in the limit.
+
+    What is wanted of a state is the less by what the layers below send it. So that a layer need not touch
+    every state, a state's own part waits in `waiting` until a move takes it.
+    """
 
     kind = "dbm"
 
     def __init__(self, cube: Cube, logs: Logs, scale: Scale, heeds_signal: bool) -> None:
-        super().__init__(cube, logs, scale)
-        self.heeds_signal = heeds_signal
+        super().__init__(cube, {}, scale)
+        self.waiting, self.heeds_signal = dict(logs), heeds_signal
 
     @cached_property
-    def signal(self) -> Array:
-        return np.zeros(self.cube.size, dtype=object)
+    def signal(self) -> Signal:
+        return Signal.zero(self.cube)
+
+    def share(self, moves: tuple[Move, ...]) -> None:
+        moved = {state for move in moves for share in move.shares for state in share}
+        self._fetch(moved | {move.centre ^ self.cube.places[move.unit] for move in moves if move.shift})
+        super().share(moves)
+
+    def topped(self, schedule: Schedule) -> Any:
+        flat = schedule.flat.states if schedule.flat else ()
+        self._fetch({*flat, *(state for block in schedule.top for state in block)})
+        return super().topped(schedule)
 
     def cancel(self) -> None:
         """Add a copy layer whose weights between different units are those of the last layer, negated."""
@@ -151,25 +166,37 @@ class UndirectedStack(Stack):
         tables[:, :, 0] -= tables.max(axis=3).sum(axis=2)[:, :, None]
         self._add(Layer(self._floors(resting) + tables, resting))
 
-    def _take(self, state: int) -> Number:
-        sent = (
-            self.signal[state] if self.W else 0
-        )  # with no layer below, the cube may be too large for a table
-        return self.wanted.pop(state, self.scale.zero - sent)
+    def _fetch(self, states: set[int]) -> None:
+        if not self.W:  # nothing is sent yet, and the cube may be too large for a table
+            self.wanted = {x: self.waiting.pop(x, self.scale.zero) for x in states}
+            return
+        for x, sent in self._signal_at(states).items():
+            self.wanted[x] = (
+                self.waiting.pop(x, self.scale.zero - self.signal.extra[x]) + self.signal.extra[x] - sent
+            )
+
+    def _signal_at(self, states: Collection[int]) -> Logs:
+        return dict(zip(states, self.signal.at(self.cube.array(list(states)))))
 
     def _rise(self, layer: Layer) -> None:
         """The layers above must divide by this one's signal: Proposition 7."""
-        cube, below, sent = self.cube, self.signal, backward(self.cube, self.W[-1], self.b[-1])
-        signal = below.copy()
+        cube, old = self.cube, self.signal
+        flipped = {x: x ^ sum(cube.places[unit] for unit in heights) for x, heights in layer.flips.items()}
+        news = (new for shares in layer.odds.values() for new in shares)
+        below = self._signal_at({*layer.odds, *news, *flipped.values(), *self.wanted})
+        changed = {source: below[source] for source in layer.odds}
         for source, shares in layer.odds.items():
             for new, share in shares.items():
-                signal[source] = self.scale.add(signal[source], below[new] + share)
+                changed[source] = self.scale.add(changed[source], below[new] + share)
         for centre, heights in layer.flips.items():
-            flipped = centre ^ sum(cube.places[unit] for unit in heights)
-            signal[centre] = below[flipped] + sum(heights.values())
+            changed[centre] = below[flipped[centre]] + sum(heights.values())
         for centre in layer.shifted:
             self.wanted[centre] -= sum(layer.flips[centre].values())
-        self.wanted = {state: log - sent[state] for state, log in self.wanted.items()}
-        self.signal = signal + sent
+        self.waiting |= {x: log + below[x] - old.extra[x] for x, log in self.wanted.items()}
+        self.wanted = {}
+        states, values = cube.array(list(changed)), np.array(list(changed.values()), dtype=object)
+        self.signal = old.changed(states, values).plus(self.W[-1], self.b[-1])
         if self.heeds_signal:
-            self.gain = gains(cube, self.signal)
+            self.gain = (
+                self.signal.gains() if isinstance(self.scale.t, int) else gains(cube, self.signal.table)
+            )

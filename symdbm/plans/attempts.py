@@ -35,8 +35,8 @@ class Cheapest:
     quick: Fraction = Fraction(1, 50)
     """A dense sum of this many seconds is not worth a sparse attempt."""
     patience: int | None = None
-    """The caller may set this once it has an answer: no further dense sum may take more seconds, and no
-    sparse one much longer than those before it."""
+    """The caller may set this once it has an answer: no further dense sum may take more seconds, and the
+    sparse ones not much longer than the first."""
     dense: bool = True
     """False asks for sparse attempts alone, and for no error if there are none."""
 
@@ -44,14 +44,15 @@ class Cheapest:
         network, (route, operations) = question.network, cheapest_route(question)
         cap = max(min(2 * question.bits + question.reserve + 4096, MAX_PRECISION), question.bits)
         nats, flips = self.nats or Fraction(max(question.bits, 3), 3), 2
-        spent, too_little, answered = Fraction(0), self.quick / 8, False
+        spent, too_little, answered = list[Fraction](), self.quick / 8, False
         for dense in _dense_attempts(question, route, cap):
             seconds = costs.dense_seconds(network, operations, dense.arithmetic, dense.precision)
             while question.layer == 0 and seconds > self.quick and nats < cap:
                 # Sparse attempts may together cost about as much as the dense sum that they hope to save.
-                allowance, held = min(seconds, Fraction(SPARSE_SECONDS)) - spent, MAX_HELD
+                total, held = min(seconds, Fraction(SPARSE_SECONDS)), MAX_HELD
                 if self.patience is not None:
-                    allowance, held = min(allowance, 2 * spent + 1), MAX_HELD // 8
+                    total, held = min(total, Fraction(1 + 3 * sum(spent[:1]))), MAX_HELD // 8
+                allowance = total - sum(spent)
                 if allowance < 2 * too_little:
                     break
                 precision = max(dense.precision, int(nats * 3 / 2) + GUARD)
@@ -61,7 +62,7 @@ class Cheapest:
                 if work is None:
                     too_little = allowance
                     break
-                spent += costs.sparse_seconds(network, work, precision) + self.quick / 8
+                spent.append(costs.sparse_seconds(network, work, precision) + self.quick / 8)
                 nats, flips, answered = nats * 3 / 2, flips + flips // 2, True
             if seconds > (self.patience or MAX_SECONDS):
                 break

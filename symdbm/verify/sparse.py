@@ -5,7 +5,7 @@ copies. The bounds hold for any weights; milder ones only list more. docs/trust.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb
 
 from symdbm.cube.halfspaces import Affine, Peaks, changes, largest, peaks, rivals, runs
-from symdbm.cube.signals import backward, gains
+from symdbm.cube.signals import Signal
 from symdbm.cube.states import Array, Cube, integers
 from symdbm.errors import LimitError
 from symdbm.model.intervals import ball, whole
@@ -97,7 +97,7 @@ class Sparse:
             self.network.cube(-2), self._scaled(self.network.W[-1]).T, self._scaled(self.network.b[-1])
         )
 
-    def _top(self, signal: Array | None, asked: Collection[int]) -> tuple[dict[int, arb], arb, arb]:
+    def _top(self, signal: Signal | None, asked: Collection[int]) -> tuple[dict[int, arb], arb, arb]:
         """The top RBM's weights of the listed states, the bias's weight of the rest, and their log scale."""
         cube, hidden, (points, balls) = self.network.cube(-2), self.top_activations(), self.attempt.budget
         bias, floor = Affine.linear(cube, self._scaled(self.network.b[-2])), self.floor(hidden)
@@ -117,7 +117,7 @@ class Sparse:
                 lifts = dict.fromkeys(favoured.state.tolist(), 0) | lifts
         self._spend(balls=2 * len(lifts))
         plain = bias.at(cube.array(list(lifts)))[:, 0].astype(object)
-        g = plain + np.array(list(lifts.values()), dtype=object) + (0 if signal is None else signal)
+        g = plain + np.array(list(lifts.values()), dtype=object) + (0 if signal is None else signal.table)
         height, unlisted = max(g, default=highest), arb(0)
         mass = dict(zip(lifts, exponentials(g - height, self.one)))
         for state, factor in factors.items():
@@ -147,31 +147,29 @@ class Sparse:
         starts, _ = runs(owner)
         return dict(zip(found.states[owner[starts]].tolist(), np.multiply.reduceat(sums, starts)))
 
-    def _upward(self) -> tuple[Array, list[Paths]]:
+    def _upward(self) -> tuple[Signal, list[Paths]]:
         """A DBM from the bottom up: the log of the signal from below, and each layer's paths.
 
         Path weights are divided by the signal above and multiplied by the one below, so they telescope
         exactly; the signal is rounded up, so those from one state sum to at most 1.
         """
         cubes = [self.network.cube(layer) for layer in range(self.network.depth)]
-        self._spend(points=sum(c.size * c.n * c.q for c in cubes) // 4, held=max(c.size for c in cubes))
-        signal, upward = np.zeros(cubes[0].size, dtype=int), []
+        self._spend(points=sum(c.size * c.q for c in cubes) // 4, held=max(c.size for c in cubes))
+        signal, upward = Signal.zero(cubes[0]), []
         for layer, above in enumerate(track(cubes[1:], "Passing layers up")):
             paths, exact = self._layer(layer, range(above.size), signal)
+            states, values = above.array(list(paths)), np.array(exact, dtype=object)
             if len(paths) < above.size:
-                W, b, signal = integers(8 * (above.n + 1) ** 2, *self._weights(layer), signal)
-                signal = (signal + backward(above, W, b)).astype(object)
-            else:
-                signal = np.zeros(above.size, dtype=object)
-            signal[list(paths)] = exact
-            (signal,) = integers(4, signal)
+                signal = signal.plus(*self._weights(layer)).changed(states, values)
+            else:  # every state is listed, in order
+                signal = replace(Signal.zero(above), extra=values)
             upward.append(paths)
         return signal, upward
 
-    def _layer(self, layer: int, live: Collection[int], signal: Array | None) -> tuple[Paths, list[int]]:
+    def _layer(self, layer: int, live: Collection[int], signal: Signal | None) -> tuple[Paths, list[int]]:
         """The paths from those `live` states that the layer may fail to copy, and the signal at them."""
         below, above, (W, b) = self.network.cube(layer), self.network.cube(layer + 1), self._weights(layer)
-        gain = np.zeros((below.n, below.q, below.q), dtype=int) if signal is None else gains(below, signal)
+        gain = np.zeros((below.n, below.q, below.q), dtype=int) if signal is None else signal.gains()
         floor, left, states = np.full(gain.shape, -self.cut, dtype=object), list[int](), live
         if below == above:
             contest = rivals(below, W, b, gain)
@@ -214,7 +212,7 @@ class Sparse:
         below: Cube,
         logits: Array,
         is_open: Array,
-        signal: Array | None,
+        signal: Signal | None,
         states: list[int],
         paths: Paths,
     ) -> list[int]:
@@ -226,7 +224,7 @@ class Sparse:
             row = row[kept]
             x, value = x[kept] * below.q + digit, value[kept] + logits[row, j, digit]
         if signal is not None:
-            value = value.astype(object) + signal[x]
+            value = value.astype(object) + signal.at(x)
         starts, _ = runs(row)
         top = np.maximum.reduceat(value, starts)
         weights = exponentials(value - top[row], self.one)
