@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -78,7 +79,7 @@ class Constructions:
     def _size(self, shape: Architecture) -> int:
         return shape.depth if self.kind.deep else shape.sizes[1]
 
-    @property
+    @cached_property
     def _ample(self) -> int:
         """A size past which fits are not worth trying."""
         cube, states = self.claim.target.cube, len(self.claim.target)
@@ -86,7 +87,7 @@ class Constructions:
             return min(2 + 2 * cube.size // (cube.n * (cube.q - 1)) ** 2, states)
         return min(smallest_rbm(cube)[1], pairs.hidden_units(states, cube.q))
 
-    @property
+    @cached_property
     def _closed_method(self) -> str | None:
         """`flat` is asked for by name, where it beats the default."""
         if self.kind.deep:
@@ -96,7 +97,7 @@ class Constructions:
             return method
         return None
 
-    @property
+    @cached_property
     def _closed_size(self) -> int:
         units = self._units(self._closed_method)
         return units // self.claim.target.cube.n if self.kind.deep else units

@@ -49,10 +49,10 @@ def best_fits(
     if step_cost(shape, claim) > MAX_STEP:
         return (), ()
     search, loss = _search(claim, effort, executor), loss_for(shape, claim)
-    search.attempt(shape, STARTS * effort)
+    search.attempt(shape, STARTS * effort, share=2 / 3)
     fit = search.best[shape.sizes]
     if fit.kl > search.goal:
-        fit = polished(loss, fit, search.goal, search.budget // 4)
+        fit = polished(loss, fit, search.goal, search.budget // 3)
     return _meeting(search, loss, fit) if fit.kl <= search.goal else (), _bounded(loss, fit)
 
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from symdbm.constructions.fitting.losses import POWER, Listed, Loss, by_newton, step_cost
+from symdbm.constructions.fitting.losses import POWER, Listed, Loss, by_newton, gradient_step_cost
 from symdbm.cube.states import Array
 
 
@@ -32,10 +32,12 @@ class Descent:
     stall: float = 0.03
     """It ends when ten steps gain less than this share of the way to the goal."""
     ridge: float = 0.0
+    newton: bool = True
+    """Whether to take Newton steps where they are affordable."""
 
     def __call__(self, start: Array) -> Fit:
         shape, claim = self.loss.shape, self.loss.claim
-        method = self._newton if by_newton(shape, claim) else self._lbfgs
+        method = self._by_newton if self.newton and by_newton(shape, claim) else self._by_lbfgs
         with one_thread():
             fit = method(start, 1, self.budget)
             # The mean of the conditionals is the easier loss, and where it vanishes they all do.
@@ -44,19 +46,28 @@ class Descent:
                 return Fit(worst.vector, worst.kl, fit.cost + worst.cost)
         return fit
 
+    def from_afar(self, start: Array) -> Fit:
+        """L-BFGS leaps into saturation from a random start, unless a penalty holds it back at first."""
+        if by_newton(self.loss.shape, self.loss.claim):
+            return self(start)
+        held = replace(self, budget=self.budget // 4, steps=10, ridge=1e-3)(start)
+        fit = replace(self, budget=self.budget - held.cost)(held.vector)
+        return replace(fit, cost=held.cost + fit.cost)
+
     def _stalled(self, values: list[float], window: int) -> bool:
         if len(values) <= window:
             return False
         return values[-1 - window] - values[-1] < self.stall * abs(values[-1] - self.goal)
 
-    def _newton(self, vector: Array, power: int, budget: int) -> Fit:
+    def _by_newton(self, vector: Array, power: int, budget: int) -> Fit:
         """Levenberg and Marquardt's damping: less after a gain, and more after a loss."""
         from scipy.linalg.blas import dsyrk
         from scipy.linalg.lapack import dposv
 
         loss = self.loss
         assert isinstance(loss, Listed)
-        point, damping, cost, moved = loss.at(vector, power), 0.1, loss.cost, True
+        point, cost, moved = loss.at(vector, power), loss.cost, True
+        damping = min(point.value, 1) / 10
         values = [point.value + self.ridge / 2 * (vector @ vector)]
         for _ in range(self.steps):
             if point.kl <= self.goal or cost >= budget or damping > 1e4 or self._stalled(values, 10):
@@ -82,10 +93,10 @@ class Descent:
                 damping *= 3.5
         return Fit(vector, point.kl, cost)
 
-    def _lbfgs(self, start: Array, power: int, budget: int) -> Fit:
+    def _by_lbfgs(self, start: Array, power: int, budget: int) -> Fit:
         from scipy.optimize import minimize
 
-        each, values, kl = step_cost(self.loss.shape, self.loss.claim), [], math.inf
+        each, values, kl = gradient_step_cost(self.loss.shape, self.loss.claim), [], math.inf
 
         def objective(vector: Array) -> tuple[float, Array]:
             nonlocal kl
@@ -95,7 +106,7 @@ class Descent:
 
         def watch(intermediate_result: Any) -> None:
             values.append(intermediate_result.fun)
-            if kl <= self.goal or self._stalled(values, 50):
+            if kl <= self.goal or self._stalled(values, 100):
                 raise StopIteration
 
         most = max(min(10 * self.steps, budget // each), 1)

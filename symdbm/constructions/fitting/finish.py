@@ -1,43 +1,52 @@
 """From a fit to networks worth saving: small weights first, and then few digits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from symdbm.constructions.fitting.descent import Descent, Fit, one_thread
 from symdbm.constructions.fitting.losses import Loss
 from symdbm.constructions.fitting.spins import flat, rounded, split
 from symdbm.network import Network
 
-ROOM = 0.8
+ROOM = 0.93
 """The share of the goal that the fit may use. The rest is for rounding."""
+STRENGTHS = 0.1, 1.2, 4
+"""Of the penalty at first, in nats. A stronger one may find a better valley, or lose the goal."""
 MAX_PLACES = 14
 
 
 def lightened(loss: Loss, fit: Fit, goal: float, budget: int) -> Fit:
-    """A fit that still meets the goal, with weights as small as a penalty on their squares can make them.
-
-    At a tight goal the weights have no room to move, so the penalty starts strong and is eased.
-    """
-    aim = ROOM * goal
+    """The fit with the smallest weights that is found to meet the goal."""
     if not fit.vector.any():
         return fit
-    size = fit.vector @ fit.vector
-    trial, ridge, left = fit, max(goal, 0.02) * 4 / (size + 1), budget
-    for _ in range(40):
-        trial = Descent(loss, 0, left // 4, steps=40, stall=1e-2, ridge=ridge)(trial.vector)
-        left -= trial.cost
-        if trial.kl <= aim or left < budget // 4:
+    fits = [Descent(loss, ROOM * goal, budget // 4)(fit.vector)]
+    budget -= fits[0].cost
+    for strength in STRENGTHS:
+        if budget > 0:
+            fits.append(_eased(loss, fit, ROOM * goal, max(strength, 4 * goal), budget))
+            budget -= fits[-1].cost
+    roomy = [other for other in fits if other.kl <= max(ROOM * goal, fits[0].kl)]
+    return min(roomy, key=lambda other: other.vector @ other.vector)
+
+
+def _eased(loss: Loss, fit: Fit, aim: float, strength: float, budget: int) -> Fit:
+    """Near a tight goal the weights cannot move, so the penalty on their squares starts strong and is eased."""
+    ridge, cost = strength / (1 + fit.vector @ fit.vector), 0
+    for _ in range(12):
+        fit = Descent(loss, 0, budget // 8, steps=40, stall=1e-2, ridge=ridge)(fit.vector)
+        cost += fit.cost
+        if fit.kl <= aim or cost > budget // 2:
             break
-        ridge *= min(max(0.9 * aim / trial.kl, 0.1), 0.6)
-    trial = Descent(loss, aim, budget // 2)(trial.vector)
-    plain = Descent(loss, aim, budget // 4)(fit.vector)
-    if trial.kl <= max(aim, plain.kl) and trial.vector @ trial.vector < plain.vector @ plain.vector:
-        return trial
-    return plain
+        ridge *= min(max(0.9 * aim / fit.kl, 0.1), 0.6)
+    fit = Descent(loss, aim, budget - cost)(fit.vector)
+    return replace(fit, cost=cost + fit.cost)
 
 
 def polished(loss: Loss, fit: Fit, goal: float, budget: int) -> Fit:
     """The end of the fit's valley. That is often at infinity, so a faint penalty holds the weights."""
-    better = Descent(loss, goal, budget, stall=1e-9, ridge=1e-10 * fit.kl)(fit.vector)
+    descent = Descent(loss, goal, budget, steps=200, stall=1e-8, ridge=1e-10 * fit.kl, newton=False)
+    # Fisher's information is not the Hessian while the target is missed, so Newton steps would crawl.
+    better = descent(fit.vector)
     return better if better.kl < fit.kl else fit
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.fitting.passes import Upward, group_size, partition
-from symdbm.constructions.fitting.spins import all_spins, flat, normalised, shapes, spins, split
+from symdbm.constructions.fitting.spins import all_spins, flat, normalised, parameters, shapes, spins, split
 from symdbm.cube.states import Array
 from symdbm.model.architecture import Architecture
 
@@ -55,11 +55,11 @@ class Listed:
     @staticmethod
     def costs(shape: Architecture, claim: Approximates) -> tuple[int, int, int]:
         """Of a value with its gradient, of the Hessian, and of solving for a step."""
-        rows, size = _listed(shape, claim), sum(a * b for a, b in shapes(shape))
+        rows, size = _listed(shape, claim), parameters(shape)
         root = 15_000 * shape.depth + rows * size * (size + 200) // 80
         states = [shape.cube(l).size for l in range(1, shape.depth)]
         root += sum(rows * below * above // 40 for below, above in pairwise(states))
-        root += sum(rows * count * size // shape.depth // 25 for count in states)
+        root += sum(rows * count * size // shape.depth // 25 for count in states) * (1 + shape.kind.directed)
         return _upward_cost(shape, rows) + 12 * rows, root, 25_000 + size**2 * (size + 500) // 200
 
     def at(self, vector: Array, power: int = 1) -> Point:
@@ -140,7 +140,11 @@ def step_cost(shape: Architecture, claim: Approximates) -> int:
     """Of one step of a descent. It is known before anything is listed."""
     if by_newton(shape, claim):
         return sum(Listed.costs(shape, claim))
-    size = sum(a * b for a, b in shapes(shape))
+    return gradient_step_cost(shape, claim)
+
+
+def gradient_step_cost(shape: Architecture, claim: Approximates) -> int:
+    size = parameters(shape)
     evaluation = Wide.costs(shape, claim) if _is_wide(shape, claim) else Listed.costs(shape, claim)[0]
     return evaluation + 60_000 + 150 * size
 

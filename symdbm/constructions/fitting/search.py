@@ -11,7 +11,7 @@ import numpy as np
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.fitting.descent import Descent, Fit
 from symdbm.constructions.fitting.losses import by_newton, loss_for, step_cost
-from symdbm.constructions.fitting.spins import Weights, flat, shapes, split
+from symdbm.constructions.fitting.spins import Weights, flat, parameters, shapes, split
 from symdbm.constructions.fitting.starts import fresh, reused, softened
 from symdbm.cube.states import Array
 from symdbm.model.architecture import Architecture
@@ -51,9 +51,8 @@ class Search:
                 break
             number = min(max(allowance // (10 * least), 1), ROUND * self.effort, starts)
             vectors = [self._start(shape, self.starts[sizes] + k) for k in range(number)]
-            for fit in spread(
-                Descent(loss, self.goal, allowance // number), vectors, self.executor, "Starts"
-            ):
+            descent = Descent(loss, self.goal, allowance // number)
+            for fit in spread(descent.from_afar, vectors, self.executor, "Starts"):
                 self.left, allowance, starts = self.left - fit.cost, allowance - fit.cost, starts - 1
                 self.starts[sizes] += 1
                 if sizes not in self.best or fit.kl < self.best[sizes].kl:
@@ -68,7 +67,9 @@ class Search:
         for size in _climb(sizes):
             if self.least_cost(shape_of(size)) > self.left or self._is_hopeless(shape_of, failed):
                 break
-            if self.attempt(shape_of(size), 1, share=1 / 2):
+            # With a parameter for each state, a failure is likely to be bad luck.
+            ample = parameters(shape_of(size)) > 1.3 * len(self.claim.target) and shape_of(size).depth > 1
+            if self.attempt(shape_of(size), 6 if ample else 1, share=3 / 4):
                 enough = size
                 break
             failed.append(size)
@@ -99,11 +100,12 @@ class Search:
         random, own = np.random.default_rng([number, *shape.sizes]), shape.sizes
         alike = sorted(sizes for sizes in self.best if sizes[:-1] == own[:-1])
         larger, smaller = [s for s in alike if s > own], [s for s in alike if s < own]
-        if number == 0 and smaller:
-            return flat(reused(shape, softened(self._weights(smaller[-1])), 0, random))
-        if number % 4 == 1 and larger:
+        # A larger fit less a unit is the likeliest to succeed, and fresh starts keep the search wide.
+        if number % 4 == 0 and larger:
             return flat(reused(shape, softened(self._weights(larger[0])), 0, random))
-        if number % 2 == 1 and own in self.best:
+        if number < 2 and smaller:
+            return flat(reused(shape, softened(self._weights(smaller[-1])), 0, random))
+        if number % 4 == 2 and own in self.best:
             return flat(reused(shape, softened(self._weights(own)), int(random.integers(1, 3)), random))
         return flat(fresh(shape, random))
 

@@ -66,6 +66,10 @@ def shapes(shape: Architecture) -> list[tuple[int, int]]:
     return list(pairwise(1 + size * (shape.levels - 1) for size in shape.sizes))
 
 
+def parameters(shape: Architecture) -> int:
+    return sum(rows * columns for rows, columns in shapes(shape))
+
+
 def flat(weights: Weights) -> Array:
     return np.concatenate([matrix.ravel() for matrix in weights])
 
