@@ -253,13 +253,13 @@ def test_a_dask_cluster_changes_no_result(run):
 def test_long_work_shows_progress_and_stops_cleanly(run, jobs):
     symdbm.save(random_network(random.Random(0), "rbm", [24, 24], scale=1), "net")
     screen, terminal = os.openpty()
-    command = [sys.executable, "-m", "symdbm", "evaluate", "net", "--json", "--jobs", jobs]
+    command = [sys.executable, "-m", "symdbm", "evaluate", "net", "--digits", "30", "--json", "--jobs", jobs]
     options = {"stdout": subprocess.PIPE, "stderr": terminal, "env": os.environ | {"TERM": "xterm"}}
     options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a runner may ignore it
     with subprocess.Popen(command, start_new_session=True, **options) as process:
         os.close(terminal)
         seen = b""
-        while not re.search(rb"([2-9]|\d\d)/256", seen):
+        while not re.search(rb"([2-9]|\d\d)/128", seen):
             seen += os.read(screen, 4096)
         os.killpg(process.pid, signal.SIGINT)
         assert json.loads(process.stdout.read()) == {"error": "interrupted"} and process.wait() == 130

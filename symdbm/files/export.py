@@ -50,9 +50,13 @@ def export(network: Network, to: str, path: FilePath, *, executor: Executor | No
         else:
             model = to_ising(network)
             data, copy = json.dumps(model).encode() + b"\n", from_ising(model)
-        notes = [
-            "float64 holds every number exactly" if copy == network else "numbers are rounded to float64"
-        ]
+        pairs = zip(network.W + network.b, copy.W + copy.b)
+        same = all(
+            (a.astype(object) * copy.denominator == c.astype(object) * network.denominator).all()
+            for a, c in pairs
+        )
+        exact = same and (copy.offset, copy.slack) == (network.offset, network.slack)
+        notes = ["float64 holds every number exactly" if exact else "numbers are rounded to float64"]
     result = reproved(network, copy, executor)
     write_atomic(path, data)
     return Exported(result, tuple(notes))

@@ -3,7 +3,7 @@
 With spins s = 2x − 1, the energy offset + Σ hᵢsᵢ + Σ Jᵢⱼsᵢsⱼ is minus the log of a joint state's weight.
 """
 
-from bisect import bisect_right
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from operator import index
@@ -29,12 +29,12 @@ def to_ising(network: Network) -> dict[str, Any]:
         )
     W, b = ([array.astype(object) for array in part] for part in (network.W, network.b))
     scale, starts = -4 * network.denominator, [0, *accumulate(network.sizes)]
-    fields, J = [2 * bias for bias in b], []
+    fields, J = [2 * bias for bias in b], list[Any]()
     for l, matrix in enumerate(W):
         fields[l] += matrix.sum(axis=1)
         fields[l + 1] += matrix.sum(axis=0)
         pairs, values = np.argwhere(matrix) + starts[l : l + 2], doubles(matrix[matrix != 0], scale)
-        J += [[*pair, value] for pair, value in zip(pairs.tolist(), values.tolist())]
+        J += zip(*pairs.T.tolist(), values.tolist())
     constant = Fraction(2 * sum(bias.sum() for bias in b) + sum(matrix.sum() for matrix in W), scale)
     offset = doubles(*(constant - network.offset).as_integer_ratio()).item()
     model = _model((doubles(np.concatenate(fields), scale) + 0.0).tolist(), J, offset)
@@ -65,22 +65,29 @@ def _model(h: list[Any], J: list[Any], offset: Any) -> dict[str, Any]:
 def from_ising(data: dict[str, Any]) -> Network:
     """The network of an exported model, exactly, with each number taken as the float64 that dimod reads."""
     try:
-        fields, h, J = data["info"]["symdbm"], data["h"], data["J"]
-        sizes, starts = fields["sizes"], [0, *accumulate(fields["sizes"])]
+        info, h, J = data["info"]["symdbm"], data["h"], data["J"]
+        sizes, starts = info["sizes"], [0, *accumulate(info["sizes"])]
         model = _model(h, J, data["offset"])
-        if any(data[key] != model[key] for key in model) or starts[-1] != len(h) or fields["levels"] != 2:
+        if any(data[key] != model[key] for key in model) or starts[-1] != len(h) or info["levels"] != 2:
             raise ValueError
-        numbers = [data["offset"], *h, *(value for _, _, value in J)]
-        (offset, *values), scale = over_one_denominator(Fraction(float(x)) for x in numbers)
         limit_weights(sum(abs(below * above) for below, above in pairwise(sizes)))
-        W = [np.zeros(shape, dtype=object) for shape in pairwise(sizes)]
-        b, offset = [-2 * value for value in values[: len(h)]], sum(values[: len(h)]) - offset
-        for (i, j, _), value in zip(J, values[len(h) :]):
-            l = bisect_right(starts, i) - 1
-            if not 0 <= i < starts[l + 1] <= j < starts[l + 2]:
-                raise ValueError
-            W[l][i - starts[l], j - starts[l + 1]] -= Fraction(4 * value, scale)
-            b[i], b[j], offset = b[i] + 2 * value, b[j] + 2 * value, offset - value
+        heads, tails = (np.array(model[key], dtype=np.int64) for key in ("quadratic_head", "quadratic_tail"))
+        # A large model repeats a few numbers.
+        floats = np.array([data["offset"], *h, *model["quadratic_biases"]], dtype=float)
+        distinct, places = np.unique(floats, return_inverse=True)
+        numerators, scale = over_one_denominator(distinct.tolist(), as_typed=False)
+        (offset,), fields, couplings = np.split(np.array(numerators, dtype=object)[places], [1, 1 + len(h)])
+        W, b, offset = [], -2 * fields, fields.sum() - couplings.sum() - offset
+        unplaced = len(J)
+        for start, middle, end in zip(starts, starts[1:], starts[2:]):
+            own = (start <= heads) & (heads < middle) & (middle <= tails) & (tails < end)
+            W.append(np.zeros((middle - start, end - middle), dtype=object))
+            np.add.at(W[-1], (heads[own] - start, tails[own] - middle), -4 * couplings[own])
+            b[start:middle] -= W[-1].sum(axis=1) // 2
+            b[middle:end] -= W[-1].sum(axis=0) // 2
+            unplaced -= own.sum()
+        if unplaced:
+            raise ValueError
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, OverflowError) as error:
@@ -88,10 +95,10 @@ def from_ising(data: dict[str, Any]) -> Network:
             "this Ising model is not as `export --to ising` writes it, with its layers in `info`, couplings "
             "between neighbouring layers only, and `h` and `J` equal to dimod's keys"
         ) from error
-    biases = [np.array([Fraction(x, scale) for x in b[i:j]]) for i, j in pairwise(starts)]
-    if (network := with_header(fields, W, biases, Fraction(offset, scale))).directed_layers:
+    network = with_header(info, W, np.split(b, starts[1:-1]), Fraction(offset, scale))
+    if network.directed_layers:
         raise InputError("an Ising model cannot be a DBN with directed layers")
-    return network
+    return replace(network, denominator=scale)
 
 
 def from_serialised(data: dict[str, Any]) -> Pairwise:

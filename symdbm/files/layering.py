@@ -31,14 +31,15 @@ def layering(n: int, q: int, edges: Collection[Edge], visible: Sequence[int] | N
     layers = _distances(neighbours, visible, 1)
     if not indirect(layers, edges):
         return layers
-    return min(layers, [min(l, 1) * 2 for l in layers], key=lambda own: _cost(own, q, edges))
+    return min(layers, _apart(neighbours, visible, 2), key=lambda own: _cost(own, q, edges))
 
 
 def cheapened(layers: list[int], q: int, edges: Collection[Edge]) -> list[int]:
-    """These layers, or far cheaper ones by distance from one end of the graph."""
+    """These layers, or far cheaper ones with other variables visible."""
     if (cost := _cost(layers, q, edges)) <= AFFORDABLE:
         return layers
-    neighbours, choices = _neighbours(len(layers), edges), [layers]
+    neighbours = _neighbours(len(layers), edges)
+    choices = [_apart(neighbours, [], 0)] if edges else []
     for root in sorted(range(len(layers)), key=lambda i: len(neighbours[i]))[:4]:
         distances = _distances(neighbours, [root], None)
         choices += [distances, _distances(neighbours, [distances.index(max(distances))], None)]
@@ -88,6 +89,14 @@ def _distances(neighbours: list[list[int]], roots: Sequence[int], others: int | 
             layers.update(dict.fromkeys(fresh, top + 1))
             queue += fresh
         queue = []
+    return [layers[i] for i in range(len(neighbours))]
+
+
+def _apart(neighbours: list[list[int]], visible: Sequence[int], others: int) -> list[int]:
+    """Layer 1 takes many variables of which no two are joined, so that a sum need not list them."""
+    layers = dict.fromkeys(visible, 0)
+    for i in sorted(range(len(neighbours)), key=lambda i: len(neighbours[i])):
+        layers.setdefault(i, others if any(layers.get(j) == 1 for j in neighbours[i]) else 1)
     return [layers[i] for i in range(len(neighbours))]
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -125,12 +124,12 @@ def write_uai(network: Network, digits: int) -> tuple[str, list[str]]:
     if max(network.largest, abs(network.offset)) > 2**40:
         _too_steep(network)
     scale = network.denominator * network.offset.denominator
-    scopes, tables = zip(*_tables(network))
-    exact = np.array(tables, dtype=object) * network.offset.denominator
+    scopes, tables = _tables(network)
+    exact = tables.astype(object) * network.offset.denominator
     exact[0] += network.offset.numerator * network.denominator
     logs = (exact / scale).astype(float)
     if abs(logs).max() > FLOAT32:
-        spread = _spread(logs, scopes)
+        spread = _spread(logs, scopes, sum(network.sizes))
         exact, logs = exact + np.rint(spread - logs).astype(np.int64).astype(object) * scale, spread
     if (largest := abs(logs).max()) > FLOAT64:
         _too_steep(network)
@@ -145,11 +144,10 @@ def write_uai(network: Network, digits: int) -> tuple[str, list[str]]:
 
     n = sum(network.sizes)
     lines = ["MARKOV", str(n), " ".join([str(network.levels)] * n), str(len(scopes))]
-    lines += [" ".join(map(str, (len(scope), *scope))) for scope in scopes]
+    lines += [f"1 {x}" for x in range(n)] + [f"2 {j} {i}" for j, i in scopes[n:].tolist()]
     with ctx.workprec(4 * digits + 64):
-        for scope, table in zip(scopes, exact):
-            entries = table.ravel() if len(scope) == 2 else table[:, 0]
-            lines += ["", str(len(entries)), " ".join(map(potential, entries))]
+        for part in exact[:n, :, 0], exact[n:].reshape(-1, network.levels**2):
+            lines += [f"\n{len(table)}\n{' '.join(map(potential, table))}" for table in part.tolist()]
     notes = [f"the potentials have {digits} digits"]
     if digits > 17:
         notes[0] += ", more than a float64 reader keeps"
@@ -161,35 +159,37 @@ def write_uai(network: Network, digits: int) -> tuple[str, list[str]]:
     return "\n".join(lines) + "\n", notes
 
 
-def _tables(network: Network) -> Iterator[tuple[Scope, list[list[int]]]]:
-    """Each factor's logs, as q × q integers; a unit's own factor has equal columns.
+def _tables(network: Network) -> tuple[Array, Array]:
+    """Each factor's two variables, and its logs as q × q integers.
 
-    Scopes descend, since only then do pgmpy and pyAgrum agree on the order of a table.
+    The units' own factors come first, with equal columns and −1 for a second variable. Scopes descend, since
+    only then do pgmpy and pyAgrum agree on the order of a table.
     """
     q, k, starts = network.levels, network.levels - 1, [0, *accumulate(network.sizes)]
-    for x, bias in enumerate(np.concatenate(network.b).reshape(-1, k).tolist()):
-        yield (x,), [[value] * q for value in (0, *bias)]
+    scopes, tables = [np.array([(x, -1) for x in range(starts[-1])])], [np.zeros((starts[-1], q, q), object)]
+    tables[0][:, 1:] = np.concatenate(network.b).reshape(-1, k, 1)
     for l, (below, above) in enumerate(pairwise(network.sizes)):
         blocks = network.W[l].reshape(below, k, above, k).transpose(0, 2, 3, 1)
         kept = (blocks != 0).any(axis=(2, 3))
         # Even at zero weight, these edges fix where each layer ends and leave no unit alone.
         kept[-1:, :] = kept[:, :1] = True
-        for (i, j), block in zip(np.argwhere(kept).tolist(), blocks[kept].tolist()):
-            yield (starts[l + 1] + j, starts[l] + i), [[0] * q, *([0, *row] for row in block)]
+        scopes.append((np.argwhere(kept) + starts[l : l + 2])[:, ::-1])
+        tables.append(np.zeros((kept.sum(), q, q), dtype=blocks.dtype))
+        tables[-1][:, 1:, 1:] = blocks[kept]
+    return np.concatenate(scopes), np.concatenate(tables)
 
 
-def _spread(logs: Array, scopes: Sequence[Scope]) -> Array:
+def _spread(logs: Array, scopes: Array, n: int) -> Array:
     """The tables with whole numbers moved between them, so that they are small and every sum is kept.
 
     A group is the slices of all tables at one value of one variable, or else all the whole tables. A joint
     state meets every slice of a group or none, so shifts that add up to 0 over a group change no weight.
     """
     cells, flat = np.arange(logs.size).reshape(logs.shape), logs.flatten()
-    touching: dict[int, list[Array]] = {}
-    for scope, table in zip(scopes, cells):
-        for x, rows in zip(scope, (table, table.T)):
-            touching.setdefault(x, []).append(rows)
-    groups = [group for rows in touching.values() for group in np.stack(rows, axis=1)]
+    slices = np.stack([cells, cells.transpose(0, 2, 1)], axis=1).reshape(-1, *logs.shape[1:])
+    order = np.argsort(scopes.ravel(), kind="stable")[n:]
+    touching = np.split(slices[order], np.searchsorted(scopes.ravel()[order], range(1, n)))
+    groups = [group for rows in touching for group in rows.transpose(1, 0, 2)]
     for _ in range(SWEEPS):
         for group in [*groups, cells.reshape(len(cells), -1)]:
             low, high = flat[group].min(axis=1), flat[group].max(axis=1)
