@@ -4,26 +4,31 @@ import random
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
 import pytest
-from brute import inside, joint, mp, random_network, random_target, visible
-from flint import ctx
+from brute import inside, joint, kl, mp, random_network, random_target, visible
+from flint import arb, ctx
 
-from symdbm import build
+from symdbm import Distribution, Verdict, build
+from symdbm.claims.approximates import Approximates
 from symdbm.cube import halfspaces
 from symdbm.cube.halfspaces import Affine
+from symdbm.cube.signals import Signal
 from symdbm.cube.states import Cube
 from symdbm.errors import LimitError
+from symdbm.exact import rational
 from symdbm.model.bounds import Bounds
 from symdbm.network import Network
 from symdbm.plans.evaluation import evaluate
 from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
 from symdbm.verify.dense import Dense, DenseAttempt
+from symdbm.verify.divergence import Conditionals, kl_bounds
 from symdbm.verify.events import Events, Question
 from symdbm.verify.floats import OutOfRange
 from symdbm.verify.sparse import Sparse, SparseAttempt, Work
@@ -184,3 +189,96 @@ def test_an_empty_layer_has_one_state(kind, sizes):
     for layer in (1, 3):
         (p,) = net.marginal(layer).values()
         assert inside(1, p)
+
+
+def wild_attempt(rng):
+    precision = rng.choice([2, 10, 53, 200])
+    if rng.random() < 0.5:
+        arithmetic, flags = rng.choice(["balls", "floats", "wide"]), rng.choices([False, True], k=2)
+        return DenseAttempt(precision, arithmetic, *flags, rng.choice([-50, 0, 14, 99]))
+    budget = Work(*rng.choices([0, 30, 10**6], k=2))
+    nats = Fraction(rng.choice([-3, 0, 1, 7, 900]), 2)
+    return SparseAttempt(precision, nats, rng.randint(-2, 5), budget, rng.choice([3, 10**6]))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_no_plan_can_forge_a_bound(seed):
+    rng = random.Random(seed)
+    net = random_network(rng, *shape(rng), scale=rng.choice([1, 6, 80]), copy=rng.choice([0, 10]))
+    target, answers = random_target(rng, net.sizes[0], net.levels), 0
+    truth = kl(target, net)
+
+    def planner(question):
+        yield wild_attempt(rng)
+
+    for _ in range(25):
+        with suppress(ValueError):  # an attempt that makes no sense
+            for found in kl_bounds(net, Conditionals(target.cube, target.counts), Fraction(1), planner):
+                assert inside(truth, Bounds(found.kl.low, found.kl.high))
+                answers += 1
+    assert answers
+
+
+def test_a_claim_can_be_checked_with_no_planner():
+    net, target = Network.of("rbm", [[[0]]], [[0], [0]]), Distribution([3, 1])
+    verdicts = [Approximates(target, Fraction(x)).check(net).verdict for x in ("0.1309", "0.1308")]
+    assert verdicts == [Verdict.PROVED, Verdict.REFUTED]
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes", "scale"), [("rbm", [300, 8], 6), ("dbm", [6] * 5, 3), ("dbn", [7] * 3, 3)]
+)
+def test_fifteen_digits_need_no_balls(kind, sizes, scale, monkeypatch):
+    net = random_network(random.Random(6), kind, sizes, scale=scale)
+    truth = evaluate(net, 40)
+    monkeypatch.setattr(dense, "balls", None)
+    for digits in 9, 15:
+        found = evaluate(net, digits)
+        pairs = zip((found.log_partition, *found.marginals), (truth.log_partition, *truth.marginals))
+        assert found.sharp and all(inside(mp.mpf(fine.value), rough) for rough, fine in pairs)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_signal_has_the_gains_of_its_table(seed):
+    rng = random.Random(seed)
+    cube = rng.choice([Cube(1), Cube(3), Cube(7), Cube(4, 3)])
+    rows, size = cube.n * (cube.q - 1), rng.choice([1, 2**52, 2**64, 10**40])
+
+    def draws(*shape):  # the leading bits often tie, or nearly
+        values = [size * rng.randint(-1, 1) + rng.randint(-999, 999) for _ in range(np.prod(shape))]
+        return np.array(values, dtype=object).reshape(shape)
+
+    W, b, changed = draws(rows, rows), draws(rows), np.array(rng.sample(range(cube.size), 2))
+    marks = cube.indicators(range(cube.size)).astype(object)
+    table = ((marks @ W.T + b) * marks).sum(axis=1)
+    table[changed] += draws(2)
+    signal = Signal.zero(cube).plus(W, b).changed(changed, table[changed])
+    assert [signal.at(np.array([x]))[0] for x in range(cube.size)] == list(signal.table) == list(table)
+    for (i, a, c), gain in np.ndenumerate(signal.gains()):
+        assert gain == max(table[cube.put(x, i, c)] - table[cube.put(x, i, a)] for x in range(cube.size))
+
+
+@pytest.mark.parametrize("kind", ["dbn", "dbm"])
+def test_two_states_of_many_bits_need_no_table(kind):
+    assert build(kind, {"0" * 64: 1, "01" * 32: 2}, method="pairs")
+
+
+def test_an_end_is_compared_by_its_bits():
+    class Newer(type(mp.mpf(1))):
+        """As in mpmath 1.4."""
+
+        def as_integer_ratio(self):
+            raise AssertionError("its text may be cut short")
+
+    p = Network.of("rbm", [[[1]]], [[0], [0]]).probability("1", digits=30)
+    upper = Newer()
+    upper._mpf_ = p.upper._mpf_
+    assert p.at_most(upper) and not p.above(upper) and p.at_most(rational(upper))
+    tenth = Bounds.of(arb(0.1))
+    assert tenth.at_most(tenth.upper) and not tenth.above(tenth.upper) and tenth.above(0.1)
+
+
+def test_a_result_shows_how_its_target_was_read():
+    result = replace(build("rbm", [1, 2], method="pairs"), notes=(r"cost_$ is {\bf 50%}",))
+    assert repr(result).startswith("cost_$ is {\\bf 50%}\nproved")
+    assert r"\text{cost}\_\text{}\$\text{ is }\{\text{}\backslash\text{bf 50}\%" in result._repr_latex_()

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from itertools import islice
 
 import pytest
 from brute import random_network, visible
@@ -38,3 +39,11 @@ def test_draws_from_a_steep_network_of_many_units(kind):
     target = {format(rng.getrandbits(66), "066b"): 1 + 29 * (k == 0) for k in range(31)}
     seen = Counter(symdbm.sample(symdbm.build(kind, target, method="pairs").network, 6000, seed=0))
     assert seen.keys() == target.keys() and 2850 < seen[next(iter(target))] < 3150
+
+
+def test_draws_are_made_as_they_are_read(monkeypatch):
+    monkeypatch.setattr(sampling, "BATCH", 160)
+    net, made, uniform = random_network(random.Random(0), "rbm", [3, 4]), [], sampling._uniform
+    monkeypatch.setattr(sampling, "_uniform", lambda count, bits: made.append(count) or uniform(count, bits))
+    assert list(islice(sampling.draws(net, 10**7, 1), 30)) == symdbm.sample(net, 30, 1)
+    assert max(made) == 10 and sum(made) < 200

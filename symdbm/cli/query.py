@@ -77,6 +77,8 @@ def evaluate(
         "marginals": [list(map(str, m)) if isinstance(m, tuple) else str(m) for m in marginals],
         "notes": notes,
     }
+    if opened.order and not layer:
+        data["variables"] = [unit.name for unit in units]
     scores = {key: getattr(fit, key) for key in ("kl", "log_likelihood", "total_variation") if fit}
     data |= {key: str(value) for key, value in scores.items()}
     if table:
@@ -112,12 +114,12 @@ class Unit(NamedTuple):
 
 
 def _units(opened: Opened, layer: int) -> list[Unit]:
-    """Those whose marginals are given. A UAI file has no hidden variables, so each of them gets one."""
+    """Those whose marginals are given. A UAI or Ising model has one for each of its own variables."""
     network = opened.network
     if layer:
         return [Unit(layer, k, f"h{k}") for k in range(network.sizes[layer])]
     if opened.order:
-        return [Unit(*place, f"x{k}") for k, place in enumerate(opened.order)]
+        return [Unit(*place, own.name, own.labels) for place, own in zip(opened.order, opened.variables)]
     return [Unit(0, k, *named) for k, named in enumerate(unit_names(network.variables, network.levels))]
 
 

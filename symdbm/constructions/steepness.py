@@ -82,7 +82,9 @@ def _trial(
     # likeliest leaks too, the bound is tighter.
     few = network.kind == "rbm" and not plan.helpers and network.W[0].size <= 2**16
     nats = t * (Fraction(3, 2) if few else Fraction(19, 20))
-    for found in kl_bounds(network, claim.grouped(), claim.epsilon, Cheapest(nats, DENSE), executor):
+    # A flat top has units near a tie at many states, and all of those must be listed.
+    planner = Cheapest(nats, DENSE, network.sizes[0] if plan.method == "flat" else 2)
+    for found in kl_bounds(network, claim.grouped(), claim.epsilon, planner, executor):
         if found.kl.high:
             break
     unit = "places" if places > 1 else "place"

@@ -17,7 +17,8 @@ def ball(value: Fraction | int) -> arb:
 def whole(x: arb) -> fmpz:
     """The one whole number in a ball."""
     number = x.unique_fmpz()
-    assert number is not None
+    if number is None:
+        raise ValueError("the precision is too low to tell whole numbers apart")
     return number
 
 

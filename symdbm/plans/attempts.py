@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from symdbm.cube.states import magnitude
 from symdbm.errors import LimitError
 from symdbm.model.bounds import Bounds
 from symdbm.model.intervals import MAX_PRECISION, ball
@@ -34,6 +35,8 @@ class Cheapest:
     """How deep the first sparse attempt lists."""
     quick: Fraction = Fraction(1, 50)
     """A dense sum of this many seconds is not worth a sparse attempt."""
+    flips: int = 2
+    """How many free units the first sparse attempt lists down to."""
     patience: int | None = None
     """The caller may set this once it has an answer: no further dense sum may take more seconds, and the
     sparse ones not much longer than the first."""
@@ -43,13 +46,16 @@ class Cheapest:
     def __call__(self, question: Question) -> Generator[Attempt, Work | None, None]:
         network, (route, operations) = question.network, cheapest_route(question)
         cap = max(min(2 * question.bits + question.reserve + 4096, MAX_PRECISION), question.bits)
-        nats, flips = self.nats or Fraction(max(question.bits, 3), 3), 2
+        nats, flips = self.nats or Fraction(question.bits, 3) + 6, self.flips
         spent, too_little, answered = list[Fraction](), self.quick / 8, False
+        steep = max(map(magnitude, network.W)) > 50 * network.denominator
         for dense in _dense_attempts(question, route, cap):
             seconds = costs.dense_seconds(network, operations, dense.arithmetic, dense.precision)
+            # Floats will probably fail on steep weights, so what a sparse sum saves is the sum in balls.
+            saved = costs.dense_seconds(network, operations, "balls", dense.precision) if steep else seconds
             while question.layer == 0 and seconds > self.quick and nats < cap:
                 # Sparse attempts may together cost about as much as the dense sum that they hope to save.
-                total, held = min(seconds, Fraction(SPARSE_SECONDS)), MAX_HELD
+                total, held = min(saved, Fraction(SPARSE_SECONDS)), MAX_HELD
                 if self.patience is not None:
                     total, held = min(total, Fraction(1 + 3 * sum(spent[:1]))), MAX_HELD // 8
                 allowance = total - sum(spent)

@@ -151,7 +151,7 @@ class Wide(Counted):
         divisor = other.head + other.tail
         quotient = _cut((self.head + self.tail) / divisor)
         remainder = (self.head - quotient * other.head) + (self.tail - quotient * other.tail)
-        roundings = self.roundings + other.roundings + 2
+        roundings = self.roundings + other.roundings + 1
         return self.normal(quotient, remainder / divisor, self.exponent - other.exponent, roundings)
 
     def __add__(self, other: "Wide") -> "Wide":
@@ -226,8 +226,7 @@ def _matmul(exact_bits: int, a: Wide, b: Wide) -> Wide:
         with np.errstate(divide="ignore"):
             share = float((small / large).max(initial=0))
         if share <= 2.0**-exact_bits:
-            terms = (level + 1) * (count + 2)
-            roundings = a.roundings + b.roundings + math.ceil(terms * (1 + share * 2**22))
+            roundings = a.roundings + b.roundings + math.ceil((count + 2 * level + 2) * (1 + share * 2**22))
             return Wide.normal(large, small, row_top + column_top, roundings)
     raise OutOfRange
 
