@@ -150,7 +150,7 @@ def test_a_hypothesis_does_not_escape_its_proof():
 
 def test_substitution_captures_nothing():
     larger = Lemma(forall(n, exists(m, m > n)), lambda p: p.take(n + 1))
-    assert str(larger(m)) == "m ≥ 0 ⇒ for some m′ ≥ 0: m′ > m"
+    assert str(larger(m)) == "m ≥ 0 ⇒ for some whole m′ ≥ 0: m′ > m"
     with pytest.raises(InputError, match="outside its binder"):
         larger(larger.claim.args[1].args[1].args[0])
     with pytest.raises(InputError, match="not a whole number"):
@@ -209,6 +209,7 @@ def test_a_function_has_one_value_at_each_argument():
         (lambda g: if_else(n <= 0, 0, floor(total(n + 1, g))), n),
         (lambda g: indicator(exists(m, g(m) == 0)), n),
         (lambda g: if_else(n <= 0, 0, g(g(n - 1))), n),
+        (lambda g: define("h", (n,), g(n) + 1)(n), n),
     ],
 )
 def test_a_recursion_must_end(body, measure):
@@ -256,8 +257,12 @@ def test_formulas_are_printed_as_they_are_grouped():
         (2 ** (2**n), "2^(2^n)"),
         (implies(implies(n > 0, m > 0), n > 1), "(n > 0 ⇒ m > 0) ⇒ n > 1"),
         (~((n > 0) | (m > 0)) & (n > 1), "not (n > 0 or m > 0) and n > 1"),
-        (forall(n, forall(i, f(i) > 0) | (n == 0)), "for all n ≥ 0: (for all 0 ≤ i < n: f(i) > 0) or n = 0"),
+        (
+            forall(n, forall(i, f(i) > 0) | (n == 0)),
+            "for all whole n ≥ 0: (for all whole 0 ≤ i < n: f(i) > 0) or n = 0",
+        ),
         (total(n, lambda n: f(n) + 1) * 2, "(Σ[n′ < n] (f(n′) + 1))·2"),
+        (forall(n, m, x, f, f(n) > x), "for all whole n ≥ 0, m ≥ 0, real x, function f: f(n) > x"),
         (real("x") == x, "x = x′"),
     ]:
         assert str(formula) == words

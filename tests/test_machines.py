@@ -133,7 +133,7 @@ def test_a_certificate_gives_its_own_theorem_and_no_other():
         certified(softmax, softmax.claim)
 
     found = rule_out("rbm", (0,), Approximates(Distribution({"00": 1, "11": 1}), Fraction(1, 100)))
-    words = "⊢ for all q: RBM(2, 0, q) ⇒ KL(2^2, x ↦ (1/2 if x = 0, else (1/2 if x = 3, else 0)), q) > 1/100"
+    words = "⊢ for all function q: RBM(2, 0, q) ⇒ KL(2^2, x ↦ (1/2 if x = 0, else (1/2 if x = 3, else 0)), q) > 1/100"
     assert str(certified(found.network, found.claim)) == words
     with pytest.raises(Undecided, match="rejected"):
         certified(replace(found.network, sizes=(2, 1)), found.claim)

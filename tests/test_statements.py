@@ -168,7 +168,7 @@ def test_what_a_theorem_takes_on_trust_stays_on_it():
 def test_a_claim_shows_its_own_definitions():
     easy = logic.define("is_universal", (a,), a > 0)
     found = outcome(follows("", forall(a, easy(a)), easy), claim=forall(a, easy(a)))
-    assert found and "where for all n: is_universal(n) = (n > 0)" in repr(found)
+    assert found and "where for all whole n: is_universal(n) = (n > 0)" in repr(found)
 
 
 width = logic.function("w", logic.WHOLE, logic.WHOLE)
@@ -201,7 +201,7 @@ index, late, few = whole("i", below=a), whole("n", 4), whole("n", 1, below=11)
         (forall(a, width, implies(width(0) >= 2, a > 0)), "all sizes with w(0) ≥ 2", True),
         (
             forall(a, width, implies(forall(b, width(b) < 9), a > 0)),
-            "all sizes with for all k ≥ 1: w(k) < 9",
+            f"all sizes with {forall(b, width(b) < 9)}",
             False,
         ),
         (logic.term(2) > 1, "these instances", False),

@@ -66,7 +66,7 @@ class Fold(Definition):
     """A sum or a product, evaluated in a loop: its recursion may be deeper than Python's."""
 
     def evaluate(self, evaluation: Evaluation, *args: Value) -> Value:
-        (count, entry), (operation, result) = args, (add, 0) if self is total else (mul, 1)
+        (count, entry), (operation, result) = args, (add, 0) if self.name == "total" else (mul, 1)
         for i in range(count):
             evaluation.spend()
             result = combined(operation, result, entry(i))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symdbm.logic.functions import converges, product, real_power, total, whole_power
-from symdbm.logic.terms import TRUE, TRUTH, Shape, Term, Variable, opened, split, variables
+from symdbm.logic.terms import REAL, TRUE, TRUTH, WHOLE, Shape, Term, Variable, opened, split, variables
 
 BINDER, IMPLIES, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
 """How tightly each kind of term holds together."""
@@ -59,6 +59,7 @@ OVER_A_VARIABLE = {
     product: Form(SUM, (POWER, POWER), "Π[{0} < {2}] {1}", r"\prod_{{{0} < {2}}} {1}"),
     converges: Form(RELATION, (SUM, SUM), "{1} → {2} as {0} → ∞", r"{1} \to {2} \ ({0} \to \infty)"),
 }
+SORTS = {WHOLE: "whole", REAL: "real", TRUTH: "truth value"}
 SPECIAL = {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim "} | {mark: "\\" + mark for mark in "{}$&#%_"}
 
 
@@ -169,6 +170,12 @@ class Printer:
             fresh.append(self._name(x.data.fresh()))
             domain, x = opened(x, fresh[-1])
             ranges.append(self._range(fresh[-1], domain))
+            # A sort is said where it changes: x·x ≥ x is true of whole numbers only.
+            words = [SORTS.get(y.sort, "function") for y in fresh[-2:]]
+            if op != "lambda" and words[:-1] != words[-1:]:
+                ranges[-1] = (
+                    f"{words[-1]} " if self.style == "text" else rf"\text{{{words[-1]} }} "
+                ) + ranges[-1]
         if op == "lambda" and _is_partial(x, fresh):
             words = self._call(x, x.args[: -len(fresh)])
         else:

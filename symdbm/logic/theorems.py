@@ -230,6 +230,9 @@ def _define(
     measure, own = term(decreasing if recursive else 0, WHOLE), {x.shape for x in parameters}
     if len(own) < len(parameters) or not body.free | measure.free <= own:
         raise InputError(f"the parameters of {name} must be distinct, and be all of its variables")
+    called = {x.data for x in terms.parts(body, measure) if isinstance(x.data, Definition)}
+    if any(other is not new and not hasattr(other, "equation") for other in called):
+        raise InputError(f"{name} may not end: it calls a function that is still being defined")
     for conditions, call in _calls(new, body, []):
         inner = terms.substitute(measure, {x.shape: y for x, y in zip(parameters, call.args)})
         if not is_contradictory([*conditions, ~((inner >= 0) & (inner < measure))]):

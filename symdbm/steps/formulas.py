@@ -42,11 +42,8 @@ def proved(lemma: Lemma) -> Step:
 
 def concluded(claim: Term, steps: Sequence[Step]) -> Step:
     """Whether a step yields this very claim, or its negation."""
-    shown = {
-        x.theorem.formula.shape: x.theorem
-        for x in steps
-        if x.checked and x.theorem and not x.theorem.hypotheses
-    }
+    theorems = (step.theorem for step in steps if step.checked and type(step.theorem) is Theorem)
+    shown = {x.formula.shape: x for x in theorems if not x.hypotheses}
     definitions = tuple(f"where {x.equation.formula}" for x in _definitions(claim) if x not in STANDARD)
     if claim.shape in shown:
         return _resting("claim", "", shown[claim.shape], definitions)

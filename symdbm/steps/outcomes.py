@@ -84,13 +84,17 @@ class Outcome:
         return f"mended: {words}" if any(step.role == "printed" for step in self.steps) else words
 
     @property
+    def _all(self) -> tuple[Step, ...]:
+        return self.steps if self.conclusion is None else (*self.steps, self.conclusion)
+
+    @property
     def cited(self) -> tuple[str, ...]:
-        return distinct(step.cited for step in self.steps)
+        return distinct(step.cited for step in self._all)
 
     @property
     def unchecked(self) -> tuple[str, ...]:
         """The arguments in words that it rests on, its own and inherited."""
-        return distinct(step.unchecked for step in self.steps)
+        return distinct(step.unchecked for step in self._all)
 
     @property
     def depends(self) -> tuple[str, ...]:
