@@ -9,8 +9,10 @@ import numpy as np
 
 import symdbm
 
-# A loose bound keeps the couplings small, as hardware needs.
-network = symdbm.build("rbm", Path(__file__).with_name("adder.csv"), epsilon="1e-3").network
+# The fit keeps the spins few, and a loose bound keeps the couplings small, as hardware needs.
+built = symdbm.build("rbm", Path(__file__).with_name("adder.csv"), epsilon="1e-3")
+print(built)
+network = built.network
 with TemporaryDirectory() as folder:
     exported = symdbm.export(network, "ising", file := Path(folder, "adder.json"))
     model = json.loads(file.read_text())  # dimod.BQM.from_serializable(model) takes this as it is

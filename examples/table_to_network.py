@@ -1,4 +1,4 @@
-"""From a table of counts to a deep Boltzmann machine with a proved error. The table is made up."""
+"""From a table of counts to a small Boltzmann machine with a proved error. The table is made up."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import symdbm
 
 table = Path(__file__).with_name("lawn.csv")
-built = symdbm.build("dbm", table, epsilon="1e-12")
-print(*built.notes, built, sep="\n")
+built = symdbm.build("rbm", table, epsilon="1e-12")
+print(built)
 
 # Questions use the table's own names and labels, and every digit of an answer is proved.
 event, given = {"Rain": "yes"}, {"Wet": "yes", "Season": "summer"}

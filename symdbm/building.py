@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions import fitting, obstacles
-from symdbm.constructions.proposals import Constructions, Proposal
+from symdbm.constructions.proposals import MAX_EFFORT, Constructions, Proposal  # noqa: F401
 from symdbm.cube.states import Cube
 from symdbm.deciding import decide
 from symdbm.errors import InputError, LimitError, Undecided, Verdict
@@ -22,7 +23,9 @@ from symdbm.files.goals import Goal, read_goal
 from symdbm.model.architecture import Architecture, Kind
 from symdbm.model.variables import spelled, states
 
-MAX_EFFORT = 10_000
+EPSILON = Fraction(1, 10**9)
+LEAST_EPSILON = Fraction(1, 10**12)
+"""Where the search for the best network of a shape is content."""
 MAX_WEIGHTS = 2**24
 """The most weights of a shape that is asked for."""
 
@@ -88,14 +91,10 @@ def build(
     ('proved', (3, 2), 2)
     """
     kind = Kind(kind)
-    if type(effort) is not int or not 1 <= effort <= MAX_EFFORT:
-        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT:,}, not {shown(effort)}")
     if hidden is not None and (bounded or method not in (None, "fit")):
         raise InputError("--hidden fits a network of that shape, so it takes no other --method or --bounded")
-    default = "1e-9" if hidden is None else "1e-12"
+    default = EPSILON if hidden is None else LEAST_EPSILON
     goal = read_goal(target, default if epsilon is None else epsilon, inputs, **reading)
-    if not goal.claim.epsilon:
-        raise InputError("epsilon must be above 0: finite weights leave some error")
     ways, impossibility = Constructions(kind, goal.claim, effort, executor), None
     if hidden is None:
         result = _smallest(ways, goal, method, bounded)
@@ -133,6 +132,16 @@ def best_network(
     return replace(result, verdict=Verdict.UNDECIDED, claim=claim, reason=reason)
 
 
+def bounds_by_size(
+    kind: Kind, target: Any, sizes: Sequence[int], inputs: int, effort: int, executor: Executor | None
+) -> list[Fraction]:
+    """A proved bound on the KL at each of these rising sizes, until one is tiny or a size is too large."""
+    ways = Constructions(kind, read_goal(target, LEAST_EPSILON, inputs).claim, effort, executor)
+    results = [_proved(_judged(proposals, executor)) for proposals in ways.by_size(sizes)] or [_proved(None)]
+    # A larger network can copy a smaller one, so it has that one's bound too.
+    return list(accumulate((result.network.claim.epsilon for result in results), min))
+
+
 def _judged(proposals: Iterable[Proposal], executor: Executor | None) -> Result | None:
     """The first proposal whose claim is proved, or else the last."""
     result = None
@@ -167,14 +176,17 @@ def _smallest(ways: Constructions, goal: Goal, method: str | None, bounded: bool
 
 
 def _best(ways: Constructions, shape: Architecture) -> Result:
-    result = _judged(ways.of_shape(shape), ways.executor)
+    return _proved(_judged(ways.of_shape(shape), ways.executor))
+
+
+def _proved(result: Result | None) -> Result:
     if result is None:
         raise LimitError(
-            f"the exact sums for fitting this {shape} are past the limit. What fits is an RBM with about 22 "
+            "the exact sums for fitting this shape are past the limit. What fits is an RBM with about 22 "
             "units on one side, or hidden layers of about 12"
         )
     if not result:
-        raise Undecided(f"no bound was proved for the fitted {shape}: {result.reason}")
+        raise Undecided(f"no bound was proved for the fitted {result.network.architecture}: {result.reason}")
     return result
 
 

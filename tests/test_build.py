@@ -76,7 +76,7 @@ def test_close_claims_on_networks_from_elsewhere():
 
 
 def test_an_exact_tie_is_undecided_and_names_the_cap():
-    result = symdbm.check(Network.of("rbm", [[[0]]], [[0], ["1/3"]]), [1, 1], 0)
+    result = symdbm.check(Network.of("rbm", [[[1]]], [["-1/2"], ["-1/2"]]), [1, 1], 0)
     assert result.verdict is Verdict.UNDECIDED and "bits" in result.reason
 
 

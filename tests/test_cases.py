@@ -11,7 +11,7 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
-from brute import inside, mp, random_network, random_target
+from brute import inside, kl, mp, random_network, random_target
 from flint import arb, ctx
 
 import symdbm
@@ -74,6 +74,16 @@ def test_zeros_in_kl():
         and infinite.above(10**9)
         and not infinite.at_most(10**9)
     )
+
+
+def test_the_divergence_from_a_network_or_from_plain_weights():
+    p, network = Distribution([1, 3]), random_network(random.Random(0), "dbn", [1, 2, 1])
+    assert inside(kl(p, network), p.kl(network, digits=30)) and len(str(p.kl(network, digits=30))) > 30
+    assert p.kl({"0": 1, "1": 1}) == p.kl([1, 1]) == p.kl(Distribution([1, 1]))
+    assert p.total_variation({"0": 1}) == Fraction(3, 4)
+    for bad in (None, "01", {"00": 1}, random_network(random.Random(0), "rbm", [2, 1])):
+        with pytest.raises(InputError):
+            p.kl(bad)
 
 
 def test_cancellation():

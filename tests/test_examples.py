@@ -21,7 +21,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 def test_table_to_network(run):
     _, out = run("table_to_network.py")
-    assert "proved: KL(target ‖ network) ≤ 1e-12\nnetwork: DBM" in out
+    assert "proved: KL(target ‖ network) ≤ 1e-12\nnetwork: RBM" in out
     assert "table:   11/62" in out and f"network: {11 / 62:.5f}" in out
     assert out.endswith("the saved claim: proved\na bound of 1e-20: refuted\n")
 
@@ -43,7 +43,7 @@ def test_partition_function(run):
 def test_ising_gate(run):
     _, out = run("ising_gate.py")
     rows = re.findall(r"(\d) (\d) (\d) -> (\d) (\d) with probability (\S+)", out)
-    assert "rounded numbers, proved" in out and len(set(rows)) == 8
+    assert "rounded numbers, proved" in out and "\n8 spins" in out and len(set(rows)) == 8
     for a, b, carry, total, carried, p in (map(float, row) for row in rows):
         assert a + b + carry == total + 2 * carried and p > 0.99
 
@@ -60,11 +60,12 @@ def test_the_notebook_runs(tmp_path):
     notebook = nbformat.read(EXAMPLES / "tour.ipynb", 4)
     nbclient.execute(notebook, cwd=tmp_path, timeout=300)
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert sum("image/png" in data for data in shown) == 5
+    assert sum("image/png" in data for data in shown) == 6
     verdicts = [
         re.findall(r"^(proved|refuted|undecided):", data.get("text/plain", ""), re.M) for data in shown
     ]
     assert [word for words in verdicts for word in words] == [
+        "proved",
         "proved",
         "refuted",
         "proved",

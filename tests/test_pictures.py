@@ -74,6 +74,12 @@ def test_the_curve_goes_past_the_range_of_floats(matplotlib):
     assert tiny - small == pytest.approx(-990 / math.log(10), abs=0.1)
 
 
+def test_the_tradeoff_falls_through_the_known_optima_and_ends_at_the_least_size(matplotlib):
+    (curve,) = pictures.tradeoff("rbm", {"000": 1, "011": 1, "101": 1, "110": 1}).axes[0].lines
+    assert list(curve.get_xdata()) == [0, 1, 2, 3]
+    assert 10 ** curve.get_ydata() == pytest.approx([math.log(2), 0.5757, math.log(2) / 2, 0], abs=2e-3)
+
+
 def test_sizes(matplotlib):
     assert list(line(pictures.sizes(5).axes[0], "symdbm").get_ydata()) == [0, 1, 3, 4, 6]
 
@@ -133,11 +139,12 @@ def test_limits(matplotlib):
         ["compare", "net"],
         ["compare", "net", "--target", LAWN],
         ["steepness", "dbn", LAWN, "-t", "10", "--points", "3"],
+        ["tradeoff", "dbm", LAWN, "--up-to", "2", "--inputs", "1"],
         ["sizes", "-n", "3"],
     ],
 )
 def test_commands(matplotlib, capsys, words):
-    symdbm.save(symdbm.build("rbm", LAWN).network, "net")
+    symdbm.save(symdbm.build("rbm", LAWN, method="pairs").network, "net")
     assert cli.run(["plot", *words, "-o", "out.svg", "--json"]) == 0
     assert (
         json.loads(capsys.readouterr().out)["output"] == "out.svg" and b"<svg" in Path("out.svg").read_bytes()

@@ -19,6 +19,7 @@ from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable, spelled, width
 from symdbm.verify.divergence import Conditionals, Divergence, kl_bounds
 from symdbm.verify.enclosing import Planner, unplanned
+from symdbm.verify.idle import without_idle_units
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Approximates(Claim):
     def check(
         self, network: Exact, executor: Executor | None = None, planner: Planner = unplanned
     ) -> Finding:
-        found = Finding(Verdict.UNDECIDED, "no sum was tried")
+        found, network = Finding(Verdict.UNDECIDED, "no sum was tried"), without_idle_units(network)
         for divergence in kl_bounds(network, self.grouped(), self.epsilon, planner, executor):
             found = self.judge(divergence)
             if found.verdict is not Verdict.UNDECIDED:

@@ -9,15 +9,19 @@ import click
 
 from symdbm import pictures
 from symdbm.cli import options
+from symdbm.cli.build import effort
 from symdbm.cli.output import Output
 from symdbm.constructions.schedules import schedule_for, universal_schedule
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.files.load import load
 from symdbm.files.targets import read_target
+from symdbm.model.architecture import Kind
+from symdbm.pictures.canvas import MAX_STATES, MAX_UNITS, Figure, afford, file_format
+from symdbm.pictures.curves import MAX_POINTS
 from symdbm.recheck import read_against
 
-Drawn = tuple[pictures.Figure, tuple[str, ...]]
+Drawn = tuple[Figure, tuple[str, ...]]
 """A figure, and notes on how its target was read."""
 
 
@@ -31,7 +35,7 @@ def picture(draw: Callable[..., Drawn]) -> None:
     @wraps(draw)
     def run(output: str, **arguments: Any) -> Output:
         options.writable(output, arguments.get("net"), arguments.get("target"))
-        pictures.file_format(output)
+        file_format(output)
         figure, notes = draw(**arguments)
         pictures.save(figure, output)
         return Output({"notes": notes, "output": output}, [*notes, f"saved: {output}"])
@@ -57,14 +61,14 @@ def cover(target: str, **choices: Any) -> Drawn:
 def schedule(target: str | None, n: int | None, q: int, method: str | None, **choices: Any) -> Drawn:
     """The schedule of a DBN or DBM, layer by layer."""
     if target is None and n is not None and n > 0:
-        pictures.afford(units=(n, pictures.MAX_UNITS))
-        pictures.afford(states=(Cube(n, q).size, pictures.MAX_STATES))
+        afford(units=(n, MAX_UNITS))
+        afford(states=(Cube(n, q).size, MAX_STATES))
         return pictures.schedule(universal_schedule(Cube(n, q), method)), ()
     if target is None or n is not None:
         raise InputError("give either a target or -n, which is 1 or more")
     read = read_target(target, **choices)
     cube, support = read.distribution.cube, read.distribution.counts
-    pictures.afford(states=(len(support), pictures.MAX_STATES), units=(cube.n, pictures.MAX_UNITS))
+    afford(states=(len(support), MAX_STATES), units=(cube.n, MAX_UNITS))
     return pictures.schedule(schedule_for(cube, support, method), support), read.notes
 
 
@@ -83,8 +87,29 @@ def compare(net: str, target: str | None, opening: dict[str, Any], **choices: An
 @picture
 @options.kind
 @click.argument("target")
+@click.option("--up-to", type=click.IntRange(1), metavar="N", help="The largest size: 12 units, or 4 layers.")
+@effort
+@options.inputs
+@options.reading
+@options.parallel  # type: ignore[arg-type]
+def tradeoff(
+    kind: str, target: str, up_to: int | None, effort: int, inputs: int | None, executor: Any, **choices: Any
+) -> Drawn:
+    """The proved KL of the best fit against its size."""
+    read, sizes = read_target(target, **choices), None
+    if up_to:
+        sizes = range(1 if Kind(kind).deep else 0, up_to + 1)
+    figure = pictures.tradeoff(
+        kind, read.distribution, sizes, inputs=inputs or 0, effort=effort, executor=executor
+    )
+    return figure, read.notes
+
+
+@picture
+@options.kind
+@click.argument("target")
 @click.option("-t", "largest", default=40, help="The largest steepness.")
-@click.option("--points", type=click.IntRange(1, pictures.MAX_POINTS), default=20, help="Values of t.")
+@click.option("--points", type=click.IntRange(1, MAX_POINTS), default=20, help="Values of t.")
 @options.method
 @click.option("--bounded", is_flag=True, help="A DBM whose weights do not grow with depth.")
 @options.reading

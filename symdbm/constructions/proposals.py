@@ -1,23 +1,25 @@
 """A construction is anything that proposes networks for a claim: an iterator of proposals, the best first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
-
-import numpy as np
 
 from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions import fitting
 from symdbm.constructions.designs import design, smallest_rbm
+from symdbm.constructions.embedding import embedded, holds
 from symdbm.constructions.rbm import pairs
 from symdbm.constructions.steepness import approximate
-from symdbm.errors import LimitError
+from symdbm.errors import InputError, LimitError
+from symdbm.exact import shown
 from symdbm.model.architecture import Architecture, Kind
 from symdbm.network import Network
+
+MAX_EFFORT = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class Constructions:
     effort: int = 1
     executor: Executor | None = None
 
+    def __post_init__(self) -> None:
+        if type(self.effort) is not int or not 1 <= self.effort <= MAX_EFFORT:
+            raise InputError(
+                f"the effort is a whole number from 1 to {MAX_EFFORT:,}, not {shown(self.effort)}"
+            )
+        if not self.claim.epsilon:
+            raise InputError("epsilon must be above 0: finite weights leave some error")
+
     def smallest(self, at_least: int) -> Iterator[Proposal]:
         """A fit, unless a closed form is smaller. At equal sizes the fit has the smaller weights."""
         fits = list(self.fitted(at_least))
@@ -59,22 +69,40 @@ class Constructions:
 
     def of_shape(self, shape: Architecture) -> Iterator[Proposal]:
         """Those that may meet the claim, and then fits that claim the looser bound which they reach."""
+        # An RBM is also a deep network, with idle layers.
+        kinds = dict.fromkeys([Kind.RBM, self.kind])
+        inside = chain.from_iterable(replace(self, kind=kind)._inside(shape) for kind in kinds)
+        if self.claim.epsilon < fitting.FINEST:
+            yield from inside
         meeting, missing = fitting.best_fits(shape, self.claim, self.effort, self.executor)
-        return chain(_fits(meeting), self._widened(shape), _fits(missing))
+        yield from chain(_fits(meeting), inside, _fits(missing))
 
-    def _widened(self, shape: Architecture) -> Iterator[Proposal]:
-        """A closed form, if it has this shape or idle hidden units give it that."""
-        size, target = self._size(shape), self.claim.target
-        if shape.sizes != fitting.narrow(self.kind, target.cube, size).sizes:
-            return
-        if not self.kind.deep and size < min(len(target) // target.cube.q**2 - 1, self._ample):
-            return  # it would take a search to learn as much
+    def by_size(self, sizes: Sequence[int]) -> Iterator[Iterator[Proposal]]:
+        """For each size, fits that claim the bound which they reach."""
+        return map(_fits, fitting.fits_by_size(self.kind, self.claim, sizes, self.effort, self.executor))
+
+    def _inside(self, shape: Architecture) -> Iterator[Proposal]:
+        """A smaller network of this kind, given the shape by idle units."""
+        off = 30 + self.claim.epsilon.denominator.bit_length()
         with suppress(LimitError):
-            if self._closed_size == size:
-                yield from self.closed_form(self._closed_method)
-            elif self._closed_size < size and not self.kind.deep:
-                for proposal in self.closed_form(self._closed_method):
-                    yield Proposal(_with_idle_units(proposal.network, size), proposal.notes)
+            for proposal in self._smaller(shape):
+                if (proposal.network.kind, proposal.network.sizes) == (shape.kind, shape.sizes):
+                    yield proposal
+                else:
+                    yield Proposal(embedded(proposal.network, shape, off), proposal.notes)
+
+    def _smaller(self, shape: Architecture) -> Iterator[Proposal]:
+        target, room = self.claim.target, self._size(shape)
+        narrow = partial(fitting.narrow, self.kind, target.cube)
+        # It takes a search to learn the closed form's size, so a shape that is far too small goes without.
+        least = 1 if self.kind.deep else min(len(target) // target.cube.q**2 - 1, self._ample)
+        if holds(shape, narrow(max(least, 0))) and holds(shape, narrow(self._closed_size)):
+            yield from self.closed_form(self._closed_method)
+        if fitting.step_cost(shape, self.claim) > fitting.MAX_STEP:
+            sizes = range(1, min(room, self._ample) + 1)
+            while sizes and not holds(shape, narrow(sizes[-1])):
+                sizes = sizes[:-1]
+            yield from _fits(fitting.smallest_fits(self.kind, self.claim, sizes, self.effort, self.executor))
 
     def _size(self, shape: Architecture) -> int:
         return shape.depth if self.kind.deep else shape.sizes[1]
@@ -111,11 +139,3 @@ def _fits(roundings: Iterable[Network]) -> Iterator[Proposal]:
     for network in islice(roundings, 2):
         places = len(str(network.denominator)) - 1
         yield Proposal(network, (f"method fit, {places} decimal {'place' if places == 1 else 'places'}",))
-
-
-def _with_idle_units(rbm: Network, units: int) -> Network:
-    """Units with no weights change nothing. They are kept off, so that a sparse sum can pass over them."""
-    extra = (units - rbm.sizes[1]) * (rbm.levels - 1)
-    off = np.array([-int(rbm.largest * rbm.denominator)] * extra)
-    W = np.hstack([rbm.W[0], np.zeros((len(rbm.W[0]), extra), rbm.W[0].dtype)])
-    return replace(rbm, W=(W,), b=(rbm.b[0], np.concatenate([rbm.b[1], off])))

@@ -1,12 +1,14 @@
 """Exact distributions on a cube."""
 
 import math
+from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice, starmap
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from flint import arb
@@ -20,12 +22,52 @@ from symdbm.model.variables import Variable, assignment, named, width
 SHOWN = 16
 """States printed before the rest are left out."""
 
+Mass = TypeVar("Mass")
+
+
+class Masses(Mapping[str, Mass]):
+    """Probabilities by state, in any type of number. It iterates over its support, and is 0 elsewhere."""
+
+    cube: Cube
+
+    @property
+    @abstractmethod
+    def support(self) -> Collection[int]:
+        """The numbers of the states that are not 0, rising."""
+
+    @abstractmethod
+    def _latex(self, mass: Mass) -> str: ...
+
+    def __contains__(self, state: Any) -> bool:
+        return self.cube.parse(state) in self.support
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.cube.text, self.support)
+
+    def __len__(self) -> int:
+        return len(self.support)
+
+    def to_sympy(self) -> Any:
+        """The column vector of all qⁿ probabilities."""
+        import sympy
+
+        entries = {(state, 0): mass for state, mass in zip(self.support, self.values())}
+        return sympy.ImmutableSparseMatrix(self.cube.size, 1, entries)
+
+    def _shown(self, row: Callable[[str, Mass], str], rest: str = "...") -> list[str]:
+        rows = list(starmap(row, islice(self.items(), SHOWN)))
+        if len(self) > SHOWN:
+            rows.append(rest)
+        return rows
+
+    def _repr_latex_(self) -> str:
+        rows = self._shown(lambda state, p: rf"\mathtt{{{state}}} & {self._latex(p)}", r"\vdots & \vdots")
+        return r"$\begin{array}{c|l} x & p(x) \\ \hline " + r" \\ ".join(rows) + r" \end{array}$"
+
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Distribution(Mapping[str, Fraction]):
+class Distribution(Masses[Fraction]):
     """A distribution from any weights: a mapping from states, or a vector with one entry for each state.
-
-    It iterates over its support, and gives 0 for every other state.
 
     >>> p = Distribution({"110": 3, "100": 1})
     >>> p["110"], p["000"], p == Distribution([0, 0, 0, 0, 1, 0, 3, 0])
@@ -84,14 +126,9 @@ class Distribution(Mapping[str, Fraction]):
     def __getitem__(self, state: str) -> Fraction:
         return Fraction(self.counts.get(self.cube.parse(state), 0), self.total)
 
-    def __contains__(self, state: Any) -> bool:
-        return self[state] > 0
-
-    def __iter__(self) -> Iterator[str]:
-        return map(self.cube.text, self.counts)
-
-    def __len__(self) -> int:
-        return len(self.counts)
+    @property
+    def support(self) -> Collection[int]:
+        return self.counts
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Distribution) and (self.cube, self.counts) == (other.cube, other.counts)
@@ -104,7 +141,7 @@ class Distribution(Mapping[str, Fraction]):
 
     def __mul__(self, other: "Distribution") -> "Distribution":
         """The Hadamard product r ∗ s (Montúfar 2015, section 4)."""
-        self._match(other)
+        other = self._alike(other)
         product = {state: count * other.counts.get(state, 0) for state, count in self.counts.items()}
         return self.on(self.cube, product, self.variables)
 
@@ -143,16 +180,21 @@ class Distribution(Mapping[str, Fraction]):
         shares = [Fraction(count, self.total) for count in self.counts.values()]
         return Bounds.refined(lambda: -sum((ball(p) * ball(p).log() for p in shares), arb(0)), digits)
 
-    def kl(self, other: "Distribution", digits: int = 15) -> Bounds:
-        """KL(self ‖ other) in nats; both ends are infinite if `other` misses a state of the support."""
-        self._match(other)
+    def kl(self, other: Any, digits: int = 15) -> Bounds:
+        """KL(self ‖ other) in nats, for a network, a distribution or its weights.
+
+        Both ends are infinite if `other` misses a state of the support.
+        """
+        if hasattr(other, "kl_from"):
+            return other.kl_from(self, digits)
+        other = self._alike(other)
         if not self.counts.keys() <= other.counts.keys():
             return Infinite(None, None, digits)
         terms = [(c, Fraction(c * other.total, other.counts[x] * self.total)) for x, c in self.counts.items()]
         return Bounds.refined(lambda: sum((c * ball(r).log() for c, r in terms), arb(0)) / self.total, digits)
 
-    def total_variation(self, other: "Distribution") -> Fraction:
-        self._match(other)
+    def total_variation(self, other: Any) -> Fraction:
+        other = self._alike(other)
         gaps = (c * other.total - other.counts.get(x, 0) * self.total for x, c in self.counts.items())
         return Fraction(sum(gap for gap in gaps if gap > 0), self.total * other.total)
 
@@ -160,28 +202,23 @@ class Distribution(Mapping[str, Fraction]):
         fixed = assignment(self.variables, self.cube.q, values).items()
         return {x: c for x, c in self.counts.items() if all(self.cube.digit(x, i) == v for i, v in fixed)}
 
-    def _match(self, other: "Distribution") -> None:
+    def _alike(self, other: Any) -> "Distribution":
+        if not isinstance(other, Distribution):
+            if not isinstance(other, Collection) or isinstance(other, str):
+                raise InputError(f"{shown(other)} is not a distribution, a mapping from states or a vector")
+            other = Distribution(other, self.cube.q)
         if self.cube != other.cube:
             raise InputError(f"one distribution is on {self.cube}, the other on {other.cube}")
-
-    def to_sympy(self) -> Any:
-        """The column vector of all qⁿ probabilities."""
-        import sympy
-
-        entries = {(state, 0): sympy.Rational(count, self.total) for state, count in self.counts.items()}
-        return sympy.ImmutableSparseMatrix(self.cube.size, 1, entries)
-
-    def _first(self) -> list[tuple[str, str]]:
-        return [(state, text(self[state])) for state, _ in zip(self, range(SHOWN))]
+        return other
 
     def __repr__(self) -> str:
-        entries = [f"{state!r}: {p!r}" for state, p in self._first()] + ["..."] * (len(self) > SHOWN)
-        return f"Distribution({{{', '.join(entries)}}}{f', levels={self.cube.q}' * (self.cube.q > 2)})"
+        entries = ", ".join(self._shown(lambda state, p: f"{state!r}: {text(p)!r}"))
+        if self.cube.q > 2:
+            return f"Distribution({{{entries}}}, levels={self.cube.q})"
+        return f"Distribution({{{entries}}})"
 
-    def _repr_latex_(self) -> str:
-        rows = [rf"\mathtt{{{state}}} & \text{{{p}}}" for state, p in self._first()]
-        rows += [r"\vdots & \vdots"] * (len(self) > SHOWN)
-        return r"$\begin{array}{c|l} x & p(x) \\ \hline " + r" \\ ".join(rows) + r" \end{array}$"
+    def _latex(self, mass: Fraction) -> str:
+        return rf"\text{{{text(mass)}}}"
 
 
 class Infinite(Bounds):

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import sympy
 from flint import arb, ctx
 
 from symdbm.errors import InputError, LimitError
@@ -13,8 +14,8 @@ from symdbm.symbolic.expressions import Expr, enclose, expression
 def bracket(number: Expr, digits: int) -> tuple[Fraction, Fraction]:
     """Decimals with so many digits, below and above a positive sympy number."""
     name = shown(str(number))
-    if not expression(number).is_number:
-        raise InputError(f"{name} has a symbol, so it is not a number")
+    if not expression(number).is_number or number.has(sympy.I):
+        raise InputError(f"{name} is not a real number")
     for bits in (4 * digits + 64, 4 * digits + 4096):
         with ctx.workprec(bits):
             value = enclose(number)

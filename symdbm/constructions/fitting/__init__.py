@@ -1,6 +1,6 @@
 """Networks fitted to the exact divergence, in floats. They are only proposals; see docs/fitting.md."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context
@@ -15,6 +15,7 @@ from symdbm.constructions.fitting.search import Search
 from symdbm.cube.states import Cube
 from symdbm.model.architecture import Architecture, Kind
 from symdbm.network import Network
+from symdbm.work import track
 
 FINEST = Fraction(1, 10**20)
 """Floats do not lead to a smaller divergence."""
@@ -49,17 +50,39 @@ def best_fits(
     if step_cost(shape, claim) > MAX_STEP:
         return (), ()
     search, loss = _search(claim, effort, executor), loss_for(shape, claim)
-    search.attempt(shape, STARTS * effort, share=2 / 3)
-    fit = search.best[shape.sizes]
-    if fit.kl > search.goal:
-        fit = polished(loss, fit, search.goal, search.budget // 3)
+    fit = _best(search, loss, search.budget)
     return _meeting(search, loss, fit) if fit.kl <= search.goal else (), _bounded(loss, fit)
+
+
+def fits_by_size(
+    kind: Kind, claim: Approximates, sizes: Sequence[int], effort: int = 1, executor: Executor | None = None
+) -> Iterator[Iterable[Network]]:
+    """For each of these rising sizes, roundings of the best fit. It ends once one meets the claim."""
+    search = _search(claim, 2 * effort, executor)
+    for done, size in enumerate(track(sizes, "Fitting each size")):
+        shape = narrow(kind, claim.target.cube, size)
+        if step_cost(shape, claim) > MAX_STEP:
+            return
+        loss = loss_for(shape, claim)
+        fit = _best(search, loss, search.left // (len(sizes) - done))
+        yield _bounded(loss, fit)
+        if fit.kl <= search.goal:
+            return
 
 
 def _search(claim: Approximates, effort: int, executor: Executor | None) -> Search:
     goal = float(min(max(claim.epsilon, FINEST), Fraction(10**6))) * (1 - 1e-4)
     budget = 3 * SECOND if claim.target.cube.size <= 2**8 else 5 * SECOND
     return Search(claim, goal, budget, effort, executor)
+
+
+def _best(search: Search, loss: Loss, budget: int) -> Fit:
+    is_met = search.attempt(loss.shape, STARTS * search.effort, budget * 2 // 3)
+    fit = search.best[loss.shape.sizes]
+    if not is_met:
+        fit = polished(loss, fit, search.goal, budget // 3)
+        search.left -= fit.cost
+    return fit
 
 
 def _meeting(search: Search, loss: Loss, fit: Fit) -> Iterator[Network]:

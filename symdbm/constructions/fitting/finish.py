@@ -30,7 +30,7 @@ def lightened(loss: Loss, fit: Fit, goal: float, budget: int) -> Fit:
 
 
 def _eased(loss: Loss, fit: Fit, aim: float, strength: float, budget: int) -> Fit:
-    """Near a tight goal the weights cannot move, so the penalty on their squares starts strong and is eased."""
+    """Near a tight goal the weights cannot move, so a penalty on them starts strong and is eased."""
     ridge, cost = strength / (1 + fit.vector @ fit.vector), 0
     for _ in range(12):
         fit = Descent(loss, 0, budget // 8, steps=40, stall=1e-2, ridge=ridge)(fit.vector)
@@ -47,7 +47,7 @@ def polished(loss: Loss, fit: Fit, goal: float, budget: int) -> Fit:
     descent = Descent(loss, goal, budget, steps=200, stall=1e-8, ridge=1e-10 * fit.kl, newton=False)
     # Fisher's information is not the Hessian while the target is missed, so Newton steps would crawl.
     better = descent(fit.vector)
-    return better if better.kl < fit.kl else fit
+    return better if better.kl < fit.kl else replace(fit, cost=better.cost)
 
 
 def roundings(loss: Loss, fit: Fit, limit: float) -> Iterator[tuple[Network, float]]:

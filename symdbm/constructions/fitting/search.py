@@ -41,10 +41,10 @@ class Search:
         """Of a descent that is worth starting."""
         return step_cost(shape, self.claim) * (30 if by_newton(shape, self.claim) else 100)
 
-    def attempt(self, shape: Architecture, starts: int, share: float = 1) -> bool:
-        """Whether one of so many starts meets the goal, within this share of the budget that is left."""
+    def attempt(self, shape: Architecture, starts: int, allowance: int) -> bool:
+        """Whether one of so many starts meets the goal, at about this cost or less."""
         loss, sizes, least = loss_for(shape, self.claim), shape.sizes, self.least_cost(shape)
-        allowance = max(int(self.left * share), least)
+        allowance = max(allowance, least)
         self.shapes[sizes] = shape
         for _ in track(count(), f"Fitting {shape}"):
             if not starts or allowance < least:
@@ -69,7 +69,7 @@ class Search:
                 break
             # With a parameter for each state, a failure is likely to be bad luck.
             ample = parameters(shape_of(size)) > 1.3 * len(self.claim.target) and shape_of(size).depth > 1
-            if self.attempt(shape_of(size), 6 if ample else 1, share=3 / 4):
+            if self.attempt(shape_of(size), 6 if ample else 1, self.left * 3 // 4):
                 enough = size
                 break
             failed.append(size)
@@ -77,13 +77,13 @@ class Search:
             return None
         low = max((size for size in failed if size < enough), default=sizes.start - 1)
         while enough - low > 2 and self.least_cost(shape_of(middle := (low + enough) // 2)) <= self.left:
-            if self.attempt(shape_of(middle), 1, share=1 / 2):
+            if self.attempt(shape_of(middle), 1, self.left // 2):
                 enough = middle
             else:
                 low = middle
         while enough > sizes.start and self.least_cost(shape := shape_of(enough - 1)) <= self.left:
             # With no hidden unit the loss is convex, so one start settles it.
-            if not self.attempt(shape, PATIENCE * self.effort if shape.sizes[1] else 1):
+            if not self.attempt(shape, PATIENCE * self.effort if shape.sizes[1] else 1, self.left):
                 break
             enough -= 1
         return shape_of(enough) if enough in sizes else None
