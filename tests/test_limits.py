@@ -9,7 +9,9 @@ import sympy
 from sympy import Rational, exp, log
 
 from symdbm import Cube, InputError, LimitError, Network
-from symdbm.steps import Family, Undecided, family, identity, limit, normalised, tends, unknowns
+from symdbm.steps import Family, Undecided, family, identity, limit, normalised, size, tends, unknowns
+from symdbm.symbolic.family import limit as family_limit
+from symdbm.symbolic.inert import Abs, floor
 
 t = sympy.Symbol("t", positive=True)
 a, c = sympy.symbols("a c", positive=True)
@@ -161,3 +163,60 @@ def test_bad_questions_are_refused():
         limit(Family.of("dbm", [[[1] * 8] * 8] * 3, [[1] * 8] * 4, t))
     with pytest.raises(LimitError):
         limit(Family.of("rbm", [[[0]]], [[10**12 * log(3)], [0]], t))
+
+
+def biased(*biases):
+    return Family.of("rbm", [[[0]] * len(biases)], [list(biases), [0]], t)
+
+
+def test_the_limit_of_a_family_as_a_step():
+    f = biased(log(a), t)
+    step = tends("", f, {"01": 1 / (1 + a), "11": a / (1 + a)})
+    assert step and step.scope == "all parameters of the RBM 2-1"
+    assert step.formula == "layer 0 of the RBM 2-1 → {01: 1/(a + 1); 11: a/(a + 1)}, as t → ∞"
+    assert "for 11" in tends("", f, {"01": 1 / (1 + a)}).witness
+    assert tends("", biased(x * t), {"1": 1}).verdict == "undecided"
+    step = tends("", biased((size("n", 3) - 2) * t), {"1": 1})
+    assert step and "n ≥ 3" in step.scope
+
+
+def test_a_family_has_one_t():
+    other = sympy.Symbol("t", real=True)
+    for make in lambda: tends("", biased(t), {"1": 1 + other}), lambda: biased(other):
+        with pytest.raises(InputError, match="two different symbols"):
+            make()
+    with pytest.raises(InputError, match="own symbol"):
+        tends("", biased(t), {"1": 1}, a)
+
+
+def test_no_sign_comes_from_a_float():
+    zero, tiny = log(6) - log(2) - log(3), log(1 + exp(-400))  # sympy takes the second for 0
+    even = {"0": Rational(1, 2), "1": Rational(1, 2)}
+    assert tends("", biased(t * a * sympy.tanh(zero) ** 2), even)
+    assert tends("", biased(t + log(zero**2)), {"1": 1}).verdict == "undecided"
+    assert tends("", biased(tiny * t), {"1": 1})
+    for finite in a * tiny, Abs(-tiny), floor(1 - tiny) + tiny**2:
+        assert tends("", biased(finite), even).verdict == "refuted"
+        assert identity("", biased(finite).marginal(), even).verdict == "refuted"
+    assert biased(tiny * t, 2 * tiny * t).limit().rate == tiny
+    assert biased(floor(1 - tiny)).at(1) == biased(0).at(1)
+
+
+def test_equal_slopes_need_not_be_written_alike():
+    f = Family.of("rbm", [[[a * (c + 1) * t]]], [[-(a * c + a) * t], [0]], t)
+    assert tends("", f, {"0": Rational(2, 3), "1": Rational(1, 3)})
+
+
+def test_a_value_must_meet_its_assumptions():
+    n = size("n", 3)
+    f = biased(n * t + a)
+    assert f.at(1, {n: 3, a: sympy.sqrt(2) - 1}).slack > 0
+    for values in {n: 2, a: 1}, {n: sympy.pi, a: 1}, {n: 3, a: log(6) - log(2) - log(3)}:
+        with pytest.raises(InputError, match="against the assumptions"):
+            f.at(1, values)
+
+
+def test_limit_is_not_taken_for_sympys():
+    for arguments in (1 / t, t, sympy.oo), (1 / t, t), (1 / t,):
+        with pytest.raises(InputError, match=r"symdbm's .* not sympy's"):
+            family_limit(*arguments)

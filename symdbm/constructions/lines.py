@@ -13,9 +13,11 @@ from symdbm.cube.states import Array
 from symdbm.errors import InputError, LimitError
 from symdbm.model.architecture import Kind
 from symdbm.model.layers import Layers
-from symdbm.symbolic.expressions import Expr, expression, log, log_sum, mapped
+from symdbm.symbolic.expressions import Expr, expression
 from symdbm.symbolic.family import Family
-from symdbm.symbolic.masses import Symbolic, positive_masses
+from symdbm.symbolic.linear import mapped
+from symdbm.symbolic.logs import log, log_sum
+from symdbm.symbolic.masses import SymbolicDistribution, positive_masses
 
 MAX_ENTRIES = 2**18
 """The most that hidden units × visible units may be; for a DBM, hidden units × visible states."""
@@ -32,7 +34,10 @@ class Line:
 
     def __add__(self, other: Any) -> "Line":
         a, b = self.finite, _line(other).finite
-        return Line(self.slope + _line(other).slope, b if a == 0 else a if b == 0 else a + b)
+        slope = self.slope + _line(other).slope
+        if a == 0 or b == 0:  # sympy's sum is slow
+            return Line(slope, b if a == 0 else a)
+        return Line(slope, a + b)
 
     def __mul__(self, factor: int) -> "Line":
         return Line(self.slope * int(factor), self.finite * int(factor))
@@ -66,7 +71,7 @@ class Lines:
     symbol: Expr = sympy.Symbol("t", positive=True)  # noqa: RUF009
     t, zero = Line(1), Line(-1)
 
-    def logs(self, target: Symbolic) -> Logs:
+    def logs(self, target: SymbolicDistribution) -> Logs:
         return {state: self.log(mass) for state, mass in target.masses.items()}
 
     def log(self, p: Any) -> Line:

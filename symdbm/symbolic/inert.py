@@ -44,3 +44,23 @@ class Max(Inert):
 
 class Min(Inert):
     pass
+
+
+class Kept(Inert):
+    """A real number as it was written, which sympy's rules for exp, log and powers cannot look into."""
+
+    nargs = 1
+    is_real = True
+
+    def doit(self, **hints: Any) -> Any:
+        return self.args[0].doit(**hints)
+
+    def _eval_evalf(self, precision: int) -> Any:
+        return self.args[0]._eval_evalf(precision)
+
+    def _sympystr(self, printer: Any) -> str:
+        return printer.parenthesize(self.args[0], PRECEDENCE["Pow"])
+
+    def _latex(self, printer: Any, exp: str = "") -> str:
+        words = printer.parenthesize(self.args[0], PRECEDENCE["Pow"])
+        return f"{{{words}}}^{{{exp}}}" if exp else words

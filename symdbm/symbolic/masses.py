@@ -11,11 +11,11 @@ from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.exact import shown
 from symdbm.model.distribution import SHOWN, Distribution
-from symdbm.symbolic.expressions import Expr, expression
+from symdbm.symbolic.expressions import Expr, expression, sign
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Symbolic(Mapping[str, Expr]):
+class SymbolicDistribution(Mapping[str, Expr]):
     """A distribution of sympy expressions. It iterates over its support, and is 0 at other states."""
 
     cube: Cube
@@ -51,9 +51,9 @@ class Symbolic(Mapping[str, Expr]):
         return r"$\begin{array}{c|l} x & p(x) \\ \hline " + r" \\ ".join(rows) + r" \end{array}$"
 
 
-def masses(target: Any, levels: int = 2) -> Symbolic:
+def masses(target: Any, levels: int = 2) -> SymbolicDistribution:
     """A `Distribution`, a mapping from states or a vector of all of them, with its zeros left out."""
-    if isinstance(target, Distribution | Symbolic):
+    if isinstance(target, Distribution | SymbolicDistribution):
         levels = target.cube.q
     keyed = isinstance(target, Mapping)
     values = [expression(x) for x in (target.values() if keyed else target)]
@@ -62,14 +62,16 @@ def masses(target: Any, levels: int = 2) -> Symbolic:
     read = Distribution(dict(zip(target, places)) if keyed else places, levels)
     if len(read) < len(values):
         raise InputError("a state is given twice")
-    return Symbolic(read.cube, {x: values[k - 1] for x, k in read.counts.items() if values[k - 1] != 0})
+    return SymbolicDistribution(
+        read.cube, {x: values[k - 1] for x, k in read.counts.items() if values[k - 1] != 0}
+    )
 
 
-def normalised(target: Any, levels: int = 2) -> Symbolic:
+def normalised(target: Any, levels: int = 2) -> SymbolicDistribution:
     """Weights that are zero or known to be positive, over their sum."""
     weights = positive_masses(target, levels)
     total = sympy.Add(*weights.masses.values())
-    return Symbolic(weights.cube, {state: mass / total for state, mass in weights.masses.items()})
+    return SymbolicDistribution(weights.cube, {state: mass / total for state, mass in weights.masses.items()})
 
 
 def unknowns(support: Cube | Sequence[str], name: str = "p") -> dict[str, Expr]:
@@ -78,11 +80,14 @@ def unknowns(support: Cube | Sequence[str], name: str = "p") -> dict[str, Expr]:
     return {state: sympy.Symbol(f"{name}_{state}", positive=True) for state in states}
 
 
-def positive_masses(target: Any, levels: int) -> Symbolic:
+def positive_masses(target: Any, levels: int) -> SymbolicDistribution:
     weights = masses(target, levels)
     for state, mass in weights.items():
-        if not mass.is_positive:
+        if sign(mass) != 1:
             raise InputError(f"the weight {shown(str(mass))} of state {state} is not known to be positive")
     if not weights:
         raise InputError("no state has a positive weight")
     return weights
+
+
+Symbolic = SymbolicDistribution
