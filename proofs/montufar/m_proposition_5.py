@@ -7,7 +7,8 @@ from sympy import symarray
 from symdbm.lemmas.affine import linear_dot
 from symdbm.lemmas.chains import chain_marginal, split_chain
 from symdbm.lemmas.dbms import as_chain, dbm_is_chain, from_layer, has_units
-from symdbm.lemmas.hadamard import alike, equal_factors, hadamard
+from symdbm.lemmas.hadamard import equal_factors, hadamard
+from symdbm.lemmas.termwise import alike
 from symdbm.logic import WHOLE, Term, all_of, exists, forall, function, if_else, implies, mapping, whole
 from symdbm.logic.machines import MATRIX, VECTOR, dbm_energy, dbm_marginal
 from symdbm.proofs._generic import generic, odds, summed, t

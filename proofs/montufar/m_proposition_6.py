@@ -4,7 +4,8 @@ import sympy
 
 from symdbm.lemmas.chains import chain_marginal, conditional, through_the_conditional
 from symdbm.lemmas.dbms import as_chain, dbm_is_chain, from_layer, has_units
-from symdbm.lemmas.hadamard import alike, equal_conditionals, equal_factors, equal_inputs, hadamard
+from symdbm.lemmas.hadamard import equal_conditionals, equal_factors, equal_inputs, hadamard
+from symdbm.lemmas.termwise import alike
 from symdbm.logic import WHOLE, Term, exists, forall, function, if_else, implies, mapping, term, whole
 from symdbm.logic.machines import (
     DBM,

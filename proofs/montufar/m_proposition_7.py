@@ -9,7 +9,8 @@ from symdbm.lemmas.closure import (
     same_point,
 )
 from symdbm.lemmas.finite_sums import nonnegative_sum, scaled_sum, zero_sum
-from symdbm.lemmas.hadamard import alike, hadamard, hadamard_model, is_positive
+from symdbm.lemmas.hadamard import hadamard, hadamard_model
+from symdbm.lemmas.termwise import alike, is_positive
 from symdbm.logic import forall, function, implies, mapping, total, whole
 from symdbm.logic.machines import (
     MODEL,

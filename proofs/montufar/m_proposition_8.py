@@ -4,7 +4,8 @@ from symdbm import Cube
 from symdbm.constructions.schedules.gray import gray_schedule
 from symdbm.lemmas.closure import carried, member_in_closure, same_point
 from symdbm.lemmas.dbms import dbm_marginal_is_positive, from_layer, has_units
-from symdbm.lemmas.hadamard import equal_inputs, hadamard, hadamard_model, is_positive
+from symdbm.lemmas.hadamard import equal_inputs, hadamard, hadamard_model
+from symdbm.lemmas.termwise import is_positive
 from symdbm.logic import forall, function, implies, mapping, whole
 from symdbm.logic.machines import (
     DBM,

@@ -4,7 +4,7 @@ from typing import Any
 
 from symdbm import Cube, Network
 from symdbm.constructions.designs import certificate
-from symdbm.lemmas.closure import any_support, larger_model, member_in_closure, whole_support
+from symdbm.lemmas.closure import larger_universal_model
 from symdbm.lemmas.dbms import has_units
 from symdbm.lemmas.facts import Fact, theorem_of
 from symdbm.lemmas.finite_sums import constant_sum
@@ -20,11 +20,10 @@ from symdbm.logic import (
     implies,
     positive,
     real,
-    term,
     total,
     whole,
 )
-from symdbm.logic.machines import DBM, DBN, MODEL, RBM, SET, VECTOR, is_universal
+from symdbm.logic.machines import DBM, DBN, RBM, VECTOR, is_universal
 from symdbm.logic.values import value
 from symdbm.sizes import sizes
 from symdbm.steps import Proof, Step, Steps, cases, cite, identity, illustration, lemma, statement
@@ -112,21 +111,10 @@ def necessary_rbm_units(p: Proof) -> None:
     """An RBM is a DBN with one hidden layer, so a universal one has at least (2ⁿ − n − 1)/(n + 1) units."""
     two, q = shallow(n, m).args[0], function("q", VECTOR)
     p.have(forall(q, implies(RBM(n, m, q), DBN(two, 1, q))), DBN)
-    p.apply(universal_superset(RBM(n, m), DBN(two, 1), 2**n))
+    p.apply(larger_universal_model(RBM(n, m), DBN(two, 1), 2**n))
     p.apply(Fact(theorem_of(dimension))(two, 1))
     p.use(shallow_count(n, m))
     p.apply(divided_bound(2**n - (n + 1), n + 1, m))
-
-
-M, M2, N, q = function("M", MODEL), function("M′", MODEL), whole("N", 1), function("q", VECTOR)
-
-
-@lemma(forall(M, M2, N, implies(is_universal(M, N), forall(q, implies(M(q), M2(q))), is_universal(M2, N))))
-def universal_superset(p: Proof) -> None:
-    everything = term(lambda x: True, SET)
-    p.apply(any_support(M, N, everything))
-    p.apply(larger_model(M, M2, N, everything), member_in_closure(M2, N))
-    p.apply(whole_support(M2, N, everything))
 
 
 @lemma(necessary_dbn_depth.claim & necessary_dbm_depth.claim & necessary_rbm_units.claim)

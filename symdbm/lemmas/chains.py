@@ -7,19 +7,16 @@ from typing import Any
 
 from symdbm.lemmas.closure import positive_weights
 from symdbm.lemmas.exponentials import exp_of_sum, exp_of_zero
-from symdbm.lemmas.facts import Fact
 from symdbm.lemmas.finite_sums import equal_sums, positive_sum, scaled_sum, single_term
 from symdbm.lemmas.hadamard import (
-    alike,
     equal_factors,
     hadamard,
-    is_positive,
     product_of_weights,
     regrouped_sums,
     same_distribution,
-    termwise,
 )
 from symdbm.lemmas.tactics import Proof, lemma
+from symdbm.lemmas.termwise import alike, is_positive, once, sum_in, termwise
 from symdbm.logic import (
     REAL,
     WHOLE,
@@ -37,7 +34,6 @@ from symdbm.logic import (
     whole,
 )
 from symdbm.logic.machines import MATRIX, VECTOR, is_distribution, nested, normalised, passed
-from symdbm.logic.terms import parts
 
 N, N1 = function("N", WHOLE, WHOLE), function("N′", WHOLE, WHOLE)
 E, E1, E2 = (function(name, WHOLE, MATRIX) for name in ("E", "E′", "E″"))
@@ -72,16 +68,6 @@ sum_below = define(
 """Over the states of the layers below l, of the rest of the weight."""
 
 has_states = forall(j, N(j) >= 1)
-
-
-def sum_in(call: Term) -> Term:
-    """The outermost sum in what a call stands for."""
-    return next(x for x in parts(call.data.function(*call.args)) if x.op == "call" and x.data is total)
-
-
-def once(call: Term) -> Fact:
-    """The definition of this call alone."""
-    return Fact(call.data.equation)(*call.args)
 
 
 def _nested(l: Any, x: Any, e: Any = 0) -> Term:

@@ -6,15 +6,14 @@ from symdbm.lemmas.chains import (
     chain_marginal,
     chain_weight,
     factored_weight,
-    once,
     positive_marginal,
     sum_above,
     sum_below,
-    sum_in,
 )
 from symdbm.lemmas.exponentials import exp_of_sum
-from symdbm.lemmas.hadamard import alike, equal_weights, is_positive, same_distribution, termwise
+from symdbm.lemmas.hadamard import equal_weights, same_distribution
 from symdbm.lemmas.tactics import Proof, lemma
+from symdbm.lemmas.termwise import alike, is_positive, once, sum_in, termwise
 from symdbm.logic import WHOLE, Term, exp, forall, function, if_else, implies, mapping, total, whole
 from symdbm.logic.machines import (
     DBM,

@@ -1,15 +1,12 @@
 """The Hadamard product of Montúfar (2015), section 4, and passes through a conditional."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 from symdbm.lemmas.affine import terms
 from symdbm.lemmas.closure import proportional_weights
 from symdbm.lemmas.convergence import divided
 from symdbm.lemmas.finite_sums import equal_sums, positive_sum, scaled_sum, swapped_sums
 from symdbm.lemmas.tactics import Proof, lemma
-from symdbm.logic import Term, define, exists, forall, function, implies, mapping, real, total, whole
+from symdbm.lemmas.termwise import alike, is_positive, termwise
+from symdbm.logic import define, exists, forall, function, implies, mapping, real, total, whole
 from symdbm.logic.machines import MATRIX, MODEL, VECTOR, is_distribution, normalised, passed
 
 N, K, y, a, b, c = whole("N", 1), whole("K", 1), whole("y"), real("a"), real("b"), real("c")
@@ -23,33 +20,6 @@ hadamard_model = define(
     "hadamard_model", (N, r, M, q), exists(s, M(s) & forall(x, q(x) == hadamard(N, r, s, x)))
 )
 """r ∗ M"""
-
-
-def alike(count: Any, f: Any, g: Any) -> Term:
-    """Two functions agree on so many states."""
-    state = whole("x", below=count)
-    return forall(state, f(state) == g(state))
-
-
-def is_positive(count: Any, f: Any) -> Term:
-    state = whole("x", below=count)
-    return forall(state, f(state) > 0)
-
-
-@contextmanager
-def termwise(p: Proof, equation: Term) -> Iterator[tuple[Proof, Term]]:
-    """Prove Σf = Σg or Σf = c·Σg at one index, which is given with the proof there."""
-    left, right = equation.args
-    (count, f), index = left.args, whole("i", below=left.args[0])
-    if right.op == "*":
-        factor, g = right.args[0], right.args[1].args[1]
-        rule, step = scaled_sum(count, factor, g, f), f(index) == factor * g(index)
-    else:
-        rule, step = equal_sums(count, f, right.args[1]), f(index) == right.args[1](index)
-    with p.proving(equation) as outer:
-        with outer.proving(forall(index, step)) as inner:
-            yield inner, index
-        outer.apply(rule)
 
 
 @lemma(forall(N, u, v, implies(alike(N, u, v), alike(N, normalised(N, u), normalised(N, v)))))
