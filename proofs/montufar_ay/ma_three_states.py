@@ -1,9 +1,8 @@
 """The remark after Theorem 1 of Montúfar and Ay (2011)."""
 
-from symdbm.lemmas.affine import terms
 from symdbm.lemmas.bits import flipped_bits
+from symdbm.lemmas.copying import flipped_dot, outward
 from symdbm.lemmas.exponentials import exp_of_log, exp_of_sum
-from symdbm.lemmas.finite_sums import changed_term
 from symdbm.logic import (
     Term,
     all_of,
@@ -19,10 +18,10 @@ from symdbm.logic import (
     real,
     whole,
 )
-from symdbm.logic.machines import VECTOR, bit, dot, flip
+from symdbm.logic.machines import VECTOR, dot, flip
 from symdbm.steps import Proof, Steps, lemma, statement
 
-n, y, k = whole("n", 2), whole("y"), whole("k")
+n, k = whole("n", 2), whole("k")
 u, i, j = whole("u", below=2**n), whole("i", below=n), whole("j", below=n)
 w, c = function("w", VECTOR), real("c")
 r00, r10, r01 = rises = positive("r00"), positive("r10"), positive("r01")
@@ -34,18 +33,6 @@ def rise(v: Term, w: Term = w, c: Term = c) -> Term:
     return exp(dot(n, w, v) + c)
 
 
-def _outward(u: Term, i: Term, weight: Term) -> Term:
-    return if_else(bit(u, i), -weight, weight)
-
-
-@lemma(forall(n, w, y, i, dot(n, w, flip(y, i)) == dot(n, w, y) + _outward(y, i, w(i))))
-def one_step(p: Proof) -> None:
-    """A step along unit i changes w·v by ±wᵢ, whatever the other units are."""
-    p.use(flipped_bits(y, i))
-    p.apply(changed_term(n, terms(dot(n, w, flip(y, i))), terms(dot(n, w, y)), i))
-    p.by(dot)
-
-
 fixes = rise(square[3]) == rise(square[1]) * rise(square[2]) / rise(u)
 
 
@@ -53,7 +40,7 @@ fixes = rise(square[3]) == rise(square[1]) * rise(square[2]) / rise(u)
 def fourth_state(p: Proof) -> None:
     """So for any weights, the rises at three corners of a square fix that at the fourth."""
     p.apply(flipped_bits(u, i, j))
-    steps = [p.apply(one_step(n, w, state, unit)) for state, unit in [(u, i), (u, j), (flip(u, i), j)]]
+    steps = [p.apply(flipped_dot(n, w, state, unit)) for state, unit in [(u, i), (u, j), (flip(u, i), j)]]
     a00, a10, a01, a11 = (dot(n, w, v) + c for v in square)
     p.have(a11 + a00 == a10 + a01, *steps)
     p.have(
@@ -72,10 +59,14 @@ is_free = exists(w, c, all_of(*(rise(v) == r for v, r in zip(square, rises))))
 @lemma(forall(n, u, i, j, *rises, implies(i != j, is_free)))
 def three_states(p: Proof) -> None:
     """The offset and two weights give any three rises."""
-    weights = mapping(k, _outward(u, k, if_else(k == i, log(r10), log(r01)) - log(r00)))
+    weights = mapping(k, outward(u, k, if_else(k == i, log(r10), log(r01)) - log(r00)))
     offset = log(r00) - dot(n, weights, u)
     for v, r in zip(square, rises):
-        p.have(dot(n, weights, v) + offset == log(r), one_step(n, weights, u, i), one_step(n, weights, u, j))
+        p.have(
+            dot(n, weights, v) + offset == log(r),
+            flipped_dot(n, weights, u, i),
+            flipped_dot(n, weights, u, j),
+        )
     p.take(weights, offset)
     p.by(*map(exp_of_log, rises))
 
@@ -97,7 +88,7 @@ def coupled_change(p: Proof) -> None:
 def proof() -> Steps:
     """A hidden unit multiplies the weight of a state v by 1 + e^(w·v + c). It can raise three states of a
     square by any factors 1 + r above 1. But those fix its factor at the fourth state."""
-    yield from (one_step, fourth_state, three_states, coupled_change)
+    yield from (flipped_dot, fourth_state, three_states, coupled_change)
 
 
 if __name__ == "__main__":
