@@ -1,6 +1,6 @@
-"""Sums of symbolic length, and DBMs with a symbol for every parameter."""
+"""DBMs with a symbol for every parameter."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise, product
 from typing import Any
 
@@ -9,12 +9,6 @@ import sympy
 from symdbm.steps import Family
 
 t = sympy.Symbol("t", positive=True)
-
-
-def total(count: Any, term: Callable[[Any], Any], index: str = "i") -> Any:
-    """Σ term(i), for i from 1 to count."""
-    i = sympy.Symbol(index, integer=True)
-    return sympy.Sum(term(i), (i, 1, count))
 
 
 def generic(shape: tuple[int, ...]) -> Family:
