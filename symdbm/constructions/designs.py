@@ -8,8 +8,7 @@ from typing import Any
 from symdbm.claims.universal import Universal
 from symdbm.constructions.covers import least_cover
 from symdbm.constructions.deep import dbm, dbn
-from symdbm.constructions.flat.recipes import flat_rbm, flat_units
-from symdbm.constructions.flat.weights import FlatRBM, split
+from symdbm.constructions.flat.recipes import Recipe, flat_rbm, flat_recipe, flat_units
 from symdbm.constructions.rbm import hamming, pairs
 from symdbm.constructions.scales import Direction, Logs, Scale
 from symdbm.constructions.schedules import METHODS, afford_cube, listable, schedule_for, universal_schedule
@@ -65,21 +64,32 @@ def certificate(kind: str, cube: Cube, method: str | None = None) -> Network:
     if cube.n < 1:
         raise InputError("there must be at least one visible unit")
     afford_cube(cube)
+    if method is None:
+        method, _ = shallowest(cube) if kind.deep else smallest_rbm(cube)
+    if method == "flat":
+        return flat_certificate(kind, flat_recipe(cube) if kind.deep else Recipe(flat_rbm(cube)))
     logs = dict.fromkeys(range(cube.size), 0)
     if kind.deep:
         direction, helpers = dbn(universal_schedule(cube, method), logs, Direction()), 0
     else:
-        method = method or smallest_rbm(cube)[0]
-        if method == "flat":
-            return flat_certificate(flat_rbm(cube))
         plan = _rbm(cube, range(cube.size), method)
         direction, helpers = plan.make(logs, Direction()), plan.helpers
     return Network(kind, cube.q, direction.W, direction.b, claim=Universal(tuple(range(helpers))))
 
 
-def flat_certificate(rbm: FlatRBM) -> Network:
-    W, b, c = split(rbm.θ)
-    return Direction().network(Kind.RBM, 2, [W], [b, c]).claiming(Universal(flat=True))
+def flat_certificate(kind: Kind, recipe: Recipe) -> Network:
+    """An RBM is the DBN of a recipe with no layers."""
+    cube, states = recipe.top.cube, recipe.top.states
+    direction = dbn(recipe.schedule(), dict.fromkeys(range(cube.size), 0), Direction())
+    claim = Universal(flat=len(states) == cube.size or tuple(map(cube.text, states)))
+    return Network(kind, 2, direction.W, direction.b, claim=claim)
+
+
+def shallowest(cube: Cube) -> tuple[str, int]:
+    """The method of the shallowest universal DBN or DBM of width n, and its depth."""
+    if cube.q > 2 or cube.n < 4:
+        return "pairs", universal_schedule(cube, "pairs").depth
+    return "flat", flat_recipe(cube).depth
 
 
 def smallest_rbm(cube: Cube) -> tuple[str, int]:
@@ -124,7 +134,7 @@ def _flat(cube: Cube) -> Design:
         W, b, c = rbm.weights(logs, scale)
         return scale.network(Kind.RBM, 2, [W], [b, c])
 
-    return Design("flat", make, rbm.hidden, roundings=1 + rbm.θ.size // 4)
+    return Design("flat", make, rbm.hidden, rbm.roundings)
 
 
 def _deep(kind: Kind, cube: Cube, support: Sequence[int], method: str | None, bounded: bool) -> Design:
@@ -135,12 +145,13 @@ def _deep(kind: Kind, cube: Cube, support: Sequence[int], method: str | None, bo
     schedule = schedule_for(cube, support, method)
     if method is None:
         method = "stars" if any(move.is_star for moves in schedule.layers for move in moves) else "pairs"
+    in_top = schedule.flat.roundings if schedule.flat else 0
     if kind.directed:
-        return Design(method, partial(dbn, schedule), schedule.depth * cube.n, max(cube.n // 2, 1))
+        return Design(method, partial(dbn, schedule), schedule.depth * cube.n, in_top + max(cube.n // 2, 1))
     depth = 2 * schedule.depth - 1 if bounded else schedule.depth
     _afford_signals(cube, depth)
     make = partial(dbm, schedule, steepness="bounded" if bounded else "nested")
-    return Design(method, make, depth * cube.n)
+    return Design(method, make, depth * cube.n, in_top + 1)
 
 
 def _validate(kind: Kind, method: str | None, bounded: bool) -> None:

@@ -29,6 +29,8 @@ class Recipe:
     top: FlatRBM
     layers: tuple[list[Row], ...] = ()
     cyclic: bool = False
+    command: str = ""
+    """How to find it again."""
 
     @property
     def depth(self) -> int:
@@ -41,9 +43,8 @@ class Recipe:
             layers = [rotations(cube, move) for (move,) in layers]
         return Schedule(cube, tuple((state,) for state in self.top.states), tuple(layers), self.top)
 
-    def dumps(self, command: str) -> str:
-        """As JSON, with the command that found it."""
-        data = {"found_by": command, "direction": self.top.θ.tolist()}
+    def dumps(self) -> str:
+        data = {"found_by": self.command, "direction": self.top.θ.tolist()}
         if self.layers:
             data |= {"states": list(self.top.states), "cyclic": self.cyclic, "layers": self.layers}
         lines = (f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in data.items())
@@ -54,7 +55,7 @@ class Recipe:
         data = json.loads(text)
         θ = np.array(data["direction"], dtype=object)
         top = FlatRBM(θ, data.get("states", range(2 ** (len(θ) - 1))))
-        return cls(top, tuple(data.get("layers", ())), data.get("cyclic", False))
+        return cls(top, tuple(data.get("layers", ())), data.get("cyclic", False), data.get("found_by", ""))
 
 
 def row_of(cube: Cube, move: Move) -> Row:

@@ -48,6 +48,11 @@ class FlatRBM:
     def hidden(self) -> int:
         return self.θ.shape[1] - 1
 
+    @property
+    def roundings(self) -> int:
+        """About how many rounded parameters add up at one state."""
+        return 1 + self.θ.size // 4
+
     def double(self) -> "FlatRBM":
         """A universal RBM on one more unit, from a universal one."""
         return FlatRBM(doubled(self.θ, self.θ), range(2 * len(self.states)), self)
@@ -58,13 +63,13 @@ class FlatRBM:
         In a DBM, `gain` is what the layers below may add to a change of one unit.
         """
         if isinstance(scale, Direction):
-            return split(self.θ)
+            return _split(self.θ)
         if not isinstance(scale, Decimals):
             raise InputError("the method flat gives numbers only, and no family in t; choose another method")
         wanted = np.array([logs.get(state, scale.zero) for state in self.states], dtype=object)
         signal = 0 if gain is None else gain.max(axis=(1, 2)).sum()
         floor = min(wanted) - scale.t - signal
-        return split(self._solved(wanted, scale.t, floor))
+        return _split(self._solved(wanted, scale.t, floor))
 
     def _solved(self, wanted: Array, margin: int, floor: int) -> Array:
         """g is `wanted` on the flat set, with each tie `margin` away, and below `floor` off it."""
@@ -107,7 +112,7 @@ class FlatRBM:
         return A, right_inverse(A)
 
 
-def split(θ: Array) -> tuple[Array, Array, Array]:
+def _split(θ: Array) -> tuple[Array, Array, Array]:
     """The weights, the visible bias and the hidden bias."""
     return θ[1:, 1:], θ[1:, 0], θ[0, 1:]
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from symdbm.constructions.covers import least_cover, ordered
+from symdbm.constructions.flat.recipes import flat_recipe
 from symdbm.constructions.schedule import Schedule, pruned, top_blocks
 from symdbm.constructions.schedules.beam import cyclic_schedule
 from symdbm.constructions.schedules.closed_form import hamming_schedule
@@ -14,7 +15,7 @@ from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import shown
 
-METHODS = ("gray", "pairs", "stars", "hamming")
+METHODS = ("gray", "pairs", "stars", "hamming", "flat")
 
 MAX_STATES = 2**20
 """The most states of a cube for a construction that visits them all."""
@@ -27,10 +28,10 @@ SMALL = 2**10
 
 
 def universal_schedule(cube: Cube, method: str | None = None) -> Schedule:
-    """A schedule that reaches every state; by default the shallowest, `stars` or for q > 2 `pairs`.
+    """A schedule that reaches every state; by default `stars`, or for q > 2 `pairs`.
 
     >>> [universal_schedule(Cube(8), method).depth for method in METHODS]
-    [32, 16, 11, 47]
+    [32, 16, 11, 47, 8]
     """
     method = _method(cube, method)
     afford_cube(cube)
@@ -56,7 +57,7 @@ def schedule_for(cube: Cube, support: Iterable[int], method: str | None = None) 
 def _aimed(cube: Cube, states: list[int], method: str) -> Schedule:
     if len(states) == cube.size:
         return universal_schedule(cube, method)
-    if method in ("gray", "hamming"):
+    if method in ("gray", "hamming", "flat"):
         return pruned(universal_schedule(cube, method), states)
     if schedule := _top_alone(cube, states):
         return schedule
@@ -108,8 +109,12 @@ def _top_alone(cube: Cube, states: list[int]) -> Schedule | None:
 
 @lru_cache(maxsize=64)
 def _universal(cube: Cube, method: str) -> Schedule:
-    if cube.n and method in ("gray", "hamming"):
-        return gray_schedule(cube) if method == "gray" else hamming_schedule(cube)
+    if method == "flat":
+        return flat_recipe(cube).schedule()
+    if cube.n and method == "gray":
+        return gray_schedule(cube)
+    if cube.n and method == "hamming":
+        return hamming_schedule(cube)
     if method == "stars" and cube.n >= 7:
         return cyclic_schedule(cube)
     states = list(range(cube.size))
