@@ -6,6 +6,7 @@ import pytest
 
 from symdbm.constructions.covers import least_cover
 from symdbm.constructions.deep import dbn
+from symdbm.constructions.designs import shallowest
 from symdbm.constructions.scales import Direction
 from symdbm.constructions.schedule import Move, Schedule, graph, pruned, reached, top_blocks
 from symdbm.constructions.schedules import METHODS, schedule_for, universal_schedule
@@ -24,7 +25,8 @@ CASES = [(Cube(n), method) for n in range(1, 10) for method in METHODS] + [
 
 def by_kernel(schedule):
     """What the kernel finds that the schedule's direction reaches, from its weights alone."""
-    return stacking_rule(dbn(schedule, dict.fromkeys(reached(schedule), 0), Direction()))
+    direction = dbn(schedule, dict.fromkeys(reached(schedule), 0), Direction())
+    return stacking_rule(direction, flat=schedule.flat.states if schedule.flat else None)
 
 
 def some_support(cube, rng):
@@ -35,7 +37,7 @@ def some_support(cube, rng):
 def test_a_universal_schedule_reaches_the_cube(cube, method):
     schedule = universal_schedule(cube, method)
     assert reached(schedule) == by_kernel(schedule) == set(range(cube.size))
-    assert universal_schedule(cube).depth <= schedule.depth
+    assert shallowest(cube)[1] <= schedule.depth
     assert universal_schedule(cube, "pairs").depth <= gray_depth(cube)
     if method in ("gray", "pairs"):
         assert not any(move.is_star for layer in schedule.layers for move in layer)
@@ -85,7 +87,9 @@ def test_a_schedule_for_a_support(cube, method):
     rng = random.Random(cube.size)
     for support in some_support(cube, rng), some_support(cube, rng):
         schedule = schedule_for(cube, support, method)
-        assert reached(schedule) == by_kernel(schedule) >= set(support)
+        assert reached(schedule) >= set(support)
+        # A flat top keeps all its states, whatever is pruned.
+        assert schedule.flat or reached(schedule) == by_kernel(schedule)
         assert schedule.depth <= pruned(universal_schedule(cube, method), support).depth
         if method in ("pairs", "stars") and len(least_cover(cube, support).blocks) <= top_blocks(cube):
             assert schedule.depth == 1
@@ -177,8 +181,14 @@ def test_a_top_that_breaks_a_rule_is_refused(top):
         reached(Schedule(Cube(2), top, ()))
 
 
+def test_a_flat_top_holds_only_its_own_states():
+    schedule = universal_schedule(Cube(5), "flat")
+    with pytest.raises(InputError, match="outside its flat set"):
+        reached(Schedule(Cube(5), tuple((x,) for x in range(32)), (), schedule.flat))
+
+
 def test_refusals_name_what_works():
-    for method in "stars", "hamming", "grey":
+    for method in "stars", "hamming", "flat", "grey":
         with pytest.raises(InputError, match=r"have gray, pairs$"):
             universal_schedule(Cube(2, 3), method)
     with pytest.raises(InputError, match="empty"):
@@ -195,7 +205,7 @@ def test_the_default_is_never_deeper_than_a_named_method():
     rng, cube, pairs_won = random.Random(0), Cube(7), 0
     for _ in range(30):
         support = rng.sample(range(cube.size), rng.randint(15, 100))
-        depths = {method: schedule_for(cube, support, method).depth for method in METHODS}
+        depths = {method: schedule_for(cube, support, method).depth for method in METHODS[:4]}
         assert schedule_for(cube, support).depth == min(depths.values())
         pairs_won += depths["pairs"] < depths["stars"]
     assert pairs_won
