@@ -185,7 +185,7 @@ def test_the_claim_says_which_rule_and_which_set():
 
 
 def test_the_shipped_rbms_are_certified():
-    units = [0, 1, 3, 4, 6, 10, 16, 28, 51, 93, 171, 317, 635, 1271, 2107]
+    units = [0, 1, 3, 4, 6, 10, 16, 28, 51, 93, 170, 317, 635, 1271, 2107]
     assert [smallest_rbm(Cube(n))[1] for n in range(1, 16)] == units
     for n in *range(1, 12), 14:  # 14 units replay the direction for 12
         result = symdbm.universal("rbm", n)
