@@ -175,6 +175,11 @@ def test_a_malformed_flat_set_is_bad_input(flat):
         symdbm.check(from_json(data))
 
 
+def test_layers_with_no_units():
+    assert flat_rule(Network.of("dbn", [[[]], []], [[0], [], [-1]]), [0]) == {0}
+    assert symdbm.check(Network.of("dbn", [[[]], []], [[0], [], []], claim=Universal(flat=True)))
+
+
 def test_the_claim_says_which_rule_and_which_set():
     net = certificate("rbm", Cube(4))
     assert not symdbm.check(replace(net, claim=Universal()))

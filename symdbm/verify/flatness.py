@@ -10,7 +10,7 @@ import numpy as np
 from symdbm.cube.states import Array, Cube, integers, magnitude
 from symdbm.errors import InputError, LimitError, Rejected
 from symdbm.model.layers import Exact
-from symdbm.plans.inverse import right_inverse
+from symdbm.verify.inverse import right_inverse
 
 MAX_STATES = 2**22
 """The most states of the layer under the top one. The rule visits them all."""
@@ -112,7 +112,7 @@ def inverse_norm(A: Array) -> int | None:
     """
     with np.errstate(all="ignore"):
         R = np.rint(right_inverse(A) * ONE)
-    if R.shape != A.T.shape or R.dtype != np.float64 or not np.abs(R).max() <= 2**53 // MAX_PARAMETERS:
+    if R.shape != A.T.shape or R.dtype != np.float64 or not np.abs(R).max() <= 2**53 // max(A.shape):
         return None
     error = A @ R
     error[np.diag_indices(len(A))] -= ONE

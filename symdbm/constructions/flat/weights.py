@@ -9,8 +9,8 @@ import numpy as np
 from symdbm.constructions.scales import Decimals, Direction, Logs, Scale
 from symdbm.cube.states import Array, Cube, magnitude
 from symdbm.errors import InputError
-from symdbm.plans.inverse import right_inverse
 from symdbm.verify.flatness import doubled, inverse_norm, landscape, statistics
+from symdbm.verify.inverse import right_inverse
 
 GUARD = 128
 """Bits kept below the weights' last place until the end, since the inverse magnifies every rounding."""
