@@ -9,6 +9,7 @@ from time import process_time
 import numpy as np
 
 from symdbm import Distribution
+from symdbm.building import best_network, shape_of
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.obstacles import rule_out
 from symdbm.deciding import decide
@@ -37,6 +38,12 @@ TABLE = [
     ("parity on 16 bits", parity(16), 14, "0.01"),
 ]
 """A name, a target, the hidden units of an RBM that cannot do, and epsilon."""
+OUTCOMES = {
+    (True, False): "out of reach",
+    (False, True): "fitted",
+    (False, False): "open",
+    (True, True): "BOTH",
+}
 
 
 def supports(n: int) -> list[Distribution]:
@@ -51,9 +58,16 @@ def supports(n: int) -> list[Distribution]:
 
 
 def census(n: int, hidden: int) -> Counter[str]:
-    """How many supports are proved out of reach, and for the others why they are not."""
-    results = (rule_out("rbm", (hidden,), Approximates(p, Fraction("1e-30"))) for p in supports(n))
-    return Counter(result.word if result else result.reason for result in results)
+    """How many supports are proved out of reach, how many are fitted, and how many both or neither."""
+    counts = Counter[str]()
+    for target in supports(n):
+        goal = Approximates(target, Fraction("1e-9"))
+        proof, fit = (
+            rule_out("rbm", (hidden,), goal),
+            best_network(shape_of("rbm", target.cube, hidden), goal),
+        )
+        counts[OUTCOMES[bool(proof), bool(fit)]] += 1
+    return counts
 
 
 def main() -> None:

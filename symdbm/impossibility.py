@@ -4,11 +4,11 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-from symdbm.building import MAX_EFFORT, best_network, shape_of
+from symdbm.building import best_network, shape_of
 from symdbm.checking import Result
 from symdbm.constructions.obstacles import QUICK, THOROUGH, rule_out
-from symdbm.errors import InputError, LimitError, Undecided, Verdict
-from symdbm.exact import shown
+from symdbm.constructions.proposals import Constructions
+from symdbm.errors import LimitError, Undecided, Verdict
 from symdbm.files.goals import Goal, read_goal
 from symdbm.model.architecture import Architecture
 
@@ -33,24 +33,23 @@ def impossible(
     >>> [impossible("rbm", xor, hidden, epsilon=0.01).verdict.value for hidden in (2, 3)]
     ['proved', 'refuted']
     """
-    if type(effort) is not int or not 1 <= effort <= MAX_EFFORT:
-        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT:,}, not {shown(effort)}")
     goal = read_goal(target, epsilon, inputs, **reading)
-    result = _settle(shape_of(kind, goal.claim.target.cube, hidden), goal, effort, executor)
+    shape = shape_of(kind, goal.claim.target.cube, hidden)
+    result = _settle(Constructions(shape.kind, goal.claim, effort, executor), shape, goal)
     return replace(result, notes=goal.notes + result.notes)
 
 
-def _settle(shape: Architecture, goal: Goal, effort: int, executor: Executor | None) -> Result:
+def _settle(ways: Constructions, shape: Architecture, goal: Goal) -> Result:
     """A short search for a proof comes first and a long one last, since a fit ends the question sooner."""
     if quick := rule_out(shape.kind, shape.sizes[1:], goal.implied, QUICK):
         return quick
     try:
-        best = best_network(shape, goal.claim, effort, executor)
+        best = best_network(shape, goal.claim, ways.effort, ways.executor)
     except (LimitError, Undecided) as why:
         best = replace(quick, reason=str(why))
     if best:
         reason = f"this network has {goal.claim}"
         return replace(best, verdict=Verdict.REFUTED, claim=quick.claim, reason=reason)
-    if thorough := rule_out(shape.kind, shape.sizes[1:], goal.implied, THOROUGH * effort):
+    if thorough := rule_out(shape.kind, shape.sizes[1:], goal.implied, THOROUGH * ways.effort):
         return thorough
     return replace(best, claim=thorough.claim, reason=f"no proof, as {thorough.reason}; {best.reason}")

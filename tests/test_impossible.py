@@ -3,6 +3,8 @@
 import json
 import random
 import runpy
+import subprocess
+import sys
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations, product
@@ -14,7 +16,8 @@ import pytest
 from brute import mp
 
 import symdbm
-from symdbm import Distribution, InputError, LimitError, Verdict
+from symdbm import Distribution, InputError, LimitError, Verdict, cli
+from symdbm.building import best_network
 from symdbm.claims.approximates import Approximates
 from symdbm.claims.impossible import Impossible, closeness
 from symdbm.constructions.obstacles import QUICK, hidden_at_least, rule_out
@@ -80,8 +83,9 @@ def test_the_table_is_proved_and_replays_from_its_file(row):
     ("n", "hidden", "out", "of"), [(3, 1, 9, 21), (3, 2, 2, 21), (3, 3, 0, 21), (4, 2, 257, 401)]
 )
 def test_the_supports_out_of_reach(n, hidden, out, of):
-    counts = BENCHMARK["census"](n, hidden)
-    assert counts["proved"] == out and counts["a tree of cases leaves one open"] == of - out
+    results = [rule_out("rbm", (hidden,), goal(target)) for target in supports(n)]
+    assert (sum(map(bool, results)), len(results)) == (out, of)
+    assert all(result or "leaves one open" in result.reason for result in results)
 
 
 @pytest.mark.parametrize("kind", ["rbm", "dbn", "dbm"])
@@ -92,6 +96,7 @@ def test_the_cheap_bounds(kind):
     assert hidden_at_least(kind, goal(Distribution([1, 2, 3, 6]))) == 0
     assert hidden_at_least(kind, goal(Distribution([1000, 2000, 3000, 6100]))) == 1
     assert hidden_at_least(kind, goal(XOR, "0.7")) == 0  # no hidden unit gives ln 2
+    assert hidden_at_least(kind, goal(uniform(["0" * 2000, "1" * 2000]))) == 0  # past the limit
 
 
 def test_a_conditional_has_its_own_bound():
@@ -225,6 +230,28 @@ def test_a_network_is_never_ruled_out_for_a_target_that_it_meets(kind, sizes, q)
     assert smaller or not sizes[1]  # the targets are not all trivial
 
 
+@pytest.mark.parametrize(
+    ("kind", "sizes", "count"),
+    [
+        ("rbm", (3, 1), 21),
+        ("rbm", (3, 2), 21),
+        ("dbn", (3, 1, 2), 21),
+        ("rbm", (4, 2), 24),
+        ("dbm", (4, 2, 1), 6),
+    ],
+)
+def test_nothing_is_ruled_out_where_a_fit_succeeds(kind, sizes, count):
+    rng, loose = random.Random(5), 0
+    for support in rng.sample(supports(sizes[0]), count):
+        target = Distribution({state: rng.choice([1, 1, 3]) for state in support})
+        # What the fit reaches is the hardest epsilon: tight if it can follow the target, and else loose.
+        reached = best_network(Blueprint(kind, 2, sizes), goal(target)).network.claim
+        for epsilon in reached.epsilon, max(reached.epsilon, Fraction(1, 100)):
+            assert not rule_out(kind, sizes[1:], goal(target, epsilon))
+        loose += reached.epsilon > Fraction(1, 1000)
+    assert loose
+
+
 # Edited certificates
 
 
@@ -344,3 +371,81 @@ def test_absurd_sizes_are_answered_at_once():
     with pytest.raises(LimitError):
         decide(Blueprint("rbm", 2, (9, 0)), chain)
     assert not decide(Blueprint("rbm", 2, (9, 12)), replace(chain, proof=Cases(1, tuple(full))))
+
+
+# The command
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("xor.csv").write_text("a,b,c\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
+    Path("and.csv").write_text("a,b,c\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
+
+    def run(command):
+        code = cli.run([*command.split(), "--json"])
+        return code, json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_a_certificate_is_saved_and_replayed(run):
+    code, data = run("impossible rbm xor.csv --hidden 2 --epsilon 0.01 -o proof")
+    assert (code, data["verdict"], data["sizes"], data["kl_above"]) == (0, "proved", [3, 2], "0.01")
+    for options, code in (
+        ("", 0),
+        ("--epsilon 1e-50", 0),
+        ("--epsilon 1", 1),
+        ("--target and.csv", 1),
+        ("--inputs 2", 1),
+    ):
+        assert run(f"check proof {options}")[0] == code
+    for command in "evaluate proof", "sample proof", "export proof --to uai -o out":
+        code, data = run(command)
+        assert code == 2 and "weights" in data["error"]
+
+
+def test_a_certificate_replays_without_a_solver(run):
+    run("impossible rbm xor.csv --hidden 2 --epsilon 0.01 -o proof")
+    script = "import sys, symdbm; assert symdbm.check('proof') and 'highspy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "hidden", "epsilon"),
+    [
+        ("rbm", "3", "1e-9"),
+        ("rbm", "2", "0.4"),
+        ("rbm", "5", "1e-60"),
+        ("dbn", "3,3,3", "1e-40"),
+        ("dbm", "30,30", "1e-9"),
+    ],
+)
+def test_a_refutation_is_a_network_of_that_shape(run, kind, hidden, epsilon):
+    code, data = run(f"impossible {kind} xor.csv --hidden {hidden} --epsilon {epsilon} -o net")
+    network = symdbm.load("net")
+    assert (code, data["verdict"]) == (1, "refuted") and Fraction(data["kl_upper"]) <= Fraction(epsilon)
+    assert (network.kind, network.sizes[1:]) == (kind, tuple(map(int, hidden.split(","))))
+    assert symdbm.check(network, "xor.csv", epsilon)
+
+
+def test_an_undecided_question_saves_nothing(run):
+    code, data = run("impossible rbm xor.csv --hidden 2 --epsilon 0.3 -o nothing")
+    assert (code, data["verdict"]) == (3, "undecided") and not Path("nothing").exists()
+    assert 0.34 < float(data["kl_upper"]) < 0.35
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--hidden 2",
+        "--epsilon 1",
+        "--hidden 2,2 --epsilon 1",
+        "--hidden -1 --epsilon 1",
+        "--hidden 2 --epsilon 0",
+        "--hidden 2 --epsilon 1 --effort 0",
+        "--hidden 2 --epsilon 1 -o xor.csv",
+    ],
+)
+def test_bad_options(run, options):
+    assert run(f"impossible rbm xor.csv {options}")[0] == 2
