@@ -22,7 +22,7 @@ from symdbm.logic import (
 )
 from symdbm.logic.machines import SET, VECTOR
 
-N, S = whole("N"), function("S", SET)
+N, S, T = whole("N"), function("S", SET), function("T", SET)
 x, y, c = whole("x", below=N), whole("y"), whole("c")
 
 
@@ -53,6 +53,17 @@ def count_is_sum(p: Proof) -> None:
 @lemma(forall(N, S, count(N, S) == if_else(N == 0, 0, count(N - 1, S) + indicator(S(N - 1)))))
 def count_step(p: Proof) -> None:
     p.by(count_is_sum(N, S), count_is_sum(N - 1, S), total)
+
+
+@lemma(forall(S, count(0, S) == 0))
+def count_of_none(p: Proof) -> None:
+    p.by(count_step(0, S))
+
+
+@lemma(forall(N, S, T, implies(forall(x, implies(S(x), T(x))), is_below(count(N, S), count(N, T) + 1))))
+def smaller_count(p: Proof) -> None:
+    p.induct(N)
+    p.by(count_step(N, S), count_step(N, T))
 
 
 @lemma(forall(N, S, x, implies(S(x), count(x, S) < count(N, S))))
