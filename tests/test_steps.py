@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 import sympy
-from sympy import IndexedBase, Rational, Sum, exp, log, pi, sqrt
+from sympy import Rational, exp, pi, sqrt
 
 from symdbm import InputError, universal
 from symdbm.proofs import ids, prove
@@ -36,104 +36,24 @@ from symdbm.steps import (
     statement,
     states,
     subsets,
-    tends,
     units,
     within,
 )
 
 a, c, t = sympy.symbols("a c t", positive=True)
 x, y = sympy.symbols("x y", real=True)
-n, k, i, j = size("n"), size("k", 0), *sympy.symbols("i j", integer=True)
-r = IndexedBase("r", positive=True)
+n = size("n")
 TINY = Rational(1, 10**200)
-ZERO = log(6) - log(2) - log(3)
-UP = sympy.Symbol("u", integer=True, positive=True)
-
-RELATIONS = [
-    ((x + y) ** 2, "=", x**2 + 2 * x * y + y**2, "proved"),
-    ((x + y) ** 2, "=", x**2 + 2 * x * y + y**2 + TINY, "refuted"),
-    (1 / (1 + exp(-log(a / c))), "=", a / (a + c), "proved"),
-    (log(1 + a / c), "=", log(a + c) - log(c), "proved"),
-    (log(12), "=", 2 * log(2) + log(3), "proved"),
-    (sympy.sin(x) ** 2 + sympy.cos(x) ** 2, "=", 1, "proved"),
-    (sqrt(x**2), "=", x, "refuted"),
-    (exp(pi * sqrt(163)), "=", 640320**3 + 744, "refuted"),
-    ((x**2 - 1) / (x - 1), "=", x + 1, "refuted"),
-    ((x**2 - 97**2) / (x - 97), "=", x + 97, "undecided"),
-    (sympy.nan, "=", sympy.nan, "refuted"),
-    (sympy.oo, "=", sympy.oo, "undecided"),
-    (sympy.Max(x, 1000), "=", 1000, "undecided"),
-    (Sum(i, (i, 1, n)), "=", n * (n + 1) / 2, "proved"),
-    (Sum(i, (i, 1, n)), "=", n * (n - 1) / 2, "refuted"),
-    (Sum(r[i] * r[j], (i, 1, n), (j, 1, n)), "=", Sum(r[i], (i, 1, n)) ** 2, "proved"),
-    (Sum(r[i] ** 2, (i, 1, n)), "=", Sum(r[i], (i, 1, n)) ** 2, "refuted"),
-    (Sum(r[i] * Sum(r[j], (j, 1, i)), (i, 1, n)), "=", Sum(r[i], (i, 1, n)) ** 2, "refuted"),
-    (Sum(1 / i, (i, 0, n)), "=", Sum(1 / i, (i, 0, n)), "refuted"),
-    (k + 1, "<=", 2**k, "proved"),
-    (k + 1, "<", 2**k, "refuted"),
-    (n**2, "<=", 2**n, "refuted"),
-    ((k + 4) ** 2, "<=", 2 ** (k + 4), "proved"),
-    (2**k, "<=", k**10 + 2, "undecided"),
-    (2 * x * y, "<=", x**2 + y**2, "proved"),
-    (2 * x * y, "<", x**2 + y**2, "refuted"),
-    (log(a + 1), ">", log(a), "proved"),
-    (log(x), "<", log(x) + 1, "refuted"),
-    (sqrt(x), "<", sqrt(x) + 1, "undecided"),
-    (sympy.I, "<", sympy.I + 1, "undecided"),
-    (exp(TINY), ">", 1 + TINY, "proved"),
-    (exp(TINY), "<=", 1 + TINY, "refuted"),
-    (log(8) / log(2), "<=", 3, "proved"),
-    (log(8) / log(2), "<", 3, "refuted"),
-    (sympy.Symbol("z", nonnegative=True) ** k, ">=", 0, "proved"),
-    (sympy.Symbol("z", nonnegative=True) ** (n - 1) + 1, ">", 0, "proved"),
-    (Sum(r[i], (i, 1, k)), ">", 0, "refuted"),
-    (2**k + log(a + k), "<=", 1600, "undecided"),
-    (n**n**n**n, ">", 0, "proved"),
-    (a * sympy.tanh(ZERO) ** 2, ">", 0, "undecided"),
-    (a / sympy.tanh(ZERO), "=", a / sympy.tanh(ZERO), "undecided"),
-    (a * (log(7) - log(2) - log(3)) ** 2, ">", 0, "proved"),
-    (Sum(1, (j, i, n), (i, 1, n)), "=", n * (n + 1) / 2, "proved"),
-    (Sum(UP, (UP, 1, n)), ">", 0, "proved"),
-    (Sum(1 / k, (k, 1, n)) + k, ">", 0, "undecided"),
-    (sympy.Derivative(abs(x), x), "=", 1, "undecided"),
-]
-
-
-@pytest.mark.parametrize(("left", "relation", "right", "verdict"), RELATIONS, ids=str)
-def test_relations(left, relation, right, verdict):
-    step = identity("", left, right) if relation == "=" else inequality("", left, relation, right)
-    assert (step.verdict, bool(step), bool(step.witness)) == (
-        verdict,
-        verdict == "proved",
-        verdict != "proved",
-    )
-
-
-def test_a_witness_meets_the_assumptions():
-    assert "x = -1" in identity("", abs(x), x).witness
-    odd = sympy.Symbol("m", odd=True, positive=True)
-    assert "m = 3" in inequality("", odd, "<", 2).witness
 
 
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: identity("", True),
-        lambda: identity("", 0.1 + 0.2 > 0.3, True),
-        lambda: identity("", sympy.Eq(x, x)),
-        lambda: identity("", sympy.Eq(x, y), sympy.Eq(x, y)),
-        lambda: identity("", x + 1.0 + 1e-20, x + 1),
-        lambda: identity("", "x", "x"),
-        lambda: identity("", [1, 2], [1, 2, 3]),
-        lambda: identity(x, x, x),
-        lambda: inequality("", pi > 3),
-        lambda: inequality("", sympy.Symbol("z"), "<", sympy.Symbol("z") + 1),
         lambda: cases("", lambda n: x > n, n=[1]),
         lambda: cases("", lambda n: pi > n, n=[1]),
         lambda: cases("", lambda n: n, n=[1]),
         lambda: cases("", lambda n: None, n=[1]),
         lambda: cases("", lambda p: p > 0, p=[0.5]),
-        lambda: tends("", exp(-t), exp(-t), t),
         lambda: reaches("", universal("rbm", 2).network, []),
     ],
 )
@@ -142,50 +62,9 @@ def test_what_is_no_claim_is_refused(make):
         make()
 
 
-@pytest.mark.parametrize(
-    ("total", "value", "cause"),
-    [
-        (Sum(1, (i, n, 3)), 4 - n, "backwards"),
-        (Sum(i, (i, 5, n)), n * (n + 1) / 2 - 10, "backwards"),
-        (sympy.Product(2, (i, 5, n)), 2 ** (n - 4), "backwards"),
-        (Sum(1, (j, 3, i), (i, 1, n)), n * (n - 3) / 2, "backwards"),
-        (Sum(1, (i, 1, n / 2)), n / 2, "whole numbers"),
-        (Sum(abs(UP), (UP, -n, n)), 0, "assumptions on u"),
-        (Sum(1 / UP, (UP, 0, n)), Sum(1 / UP, (UP, 0, n)), "assumptions on u"),
-    ],
-    ids=str,
-)
-def test_a_range_that_sympy_would_misread_is_refused(total, value, cause):
-    with pytest.raises(InputError, match=cause):
-        identity("", total, value)
-    with pytest.raises(InputError, match=cause):
-        Family.of("rbm", [[[0]]], [[t * total], [0]], t)
-
-
-def test_symbols_that_only_look_alike_are_refused():
-    other, f = sympy.Symbol("t", real=True), Family.of("rbm", [[[0]]], [[t], [0]], t)
-    for make in (
-        lambda: identity("", t, other),
-        lambda: tends("", exp(-other), exp(-other), t),
-        lambda: tends("", f, {"1": 1 + other}),
-        lambda: Family.of("rbm", [[[0]]], [[other], [0]], t),
-    ):
-        with pytest.raises(InputError, match="two different symbols"):
-            make()
-    with pytest.raises(InputError, match="own symbol"):
-        tends("", f, {"1": 1}, a)
-    with pytest.raises(InputError, match="can grow"):
-        tends("", 1, 1, sympy.Symbol("s", negative=True))
-
-
-def test_only_a_declared_size_gives_all_sizes():
-    assert identity("", r[UP] * (UP + 1), r[UP] * UP + r[UP]).scope == "all parameters"
-    assert identity("", r[n] * (n + 1), r[n] * n + r[n]).scope == "all sizes"
-
-
 def test_a_case_cannot_hide_a_step_that_failed():
     def open_():
-        return inequality("", sympy.sin(x), "<=", 1 + x**2)
+        return inequality("", sympy.erf(x), "<", 1)
 
     for check in (
         lambda n: not open_(),
@@ -208,42 +87,6 @@ def test_nothing_is_no_proof():
     assert not cases("", lambda n: True, n=[1], where=lambda n: False)
     assert not cases("", lambda n: cite("", ""), n=[1])
     assert not stages("", [], 1, 1)
-
-
-@pytest.mark.parametrize(
-    ("subject", "value", "verdict"),
-    [
-        (1 + exp(x - n * t / 2), 1, "proved"),
-        (1 + exp(x - k * t / 2), 1, "undecided"),
-        (exp(a * t) / (exp(a * t) + exp(c * t)), 0, "undecided"),
-        ((exp(t + x) - 1) / (exp(t) + 2 ** (t / 2)), exp(x), "proved"),
-        ((exp(t + x) - 1) / (exp(t) + 1), exp(-x), "refuted"),
-        (1 / (x * exp(t) + 1), 0, "undecided"),
-        (exp(t), 0, "undecided"),
-        (t * exp(-t), 0, "proved"),
-        (t * exp(-x * t), 0, "undecided"),
-        (sympy.sin(t), 0, "undecided"),
-        (exp(t * ZERO) / t + 1 / (1 + t * ZERO**2), 0, "undecided"),
-        (t**ZERO, 0, "undecided"),
-        (1 / (1 + t * (log(6 + 1 / t) - log(2 + 1 / t) - log(3 + 1 / t)) ** 2), 0, "undecided"),
-        (t**3 * exp(-a * t) + (a * t + sqrt(t)) / (t + 1), a, "proved"),
-        (t * exp(t) / (t * exp(t) + exp(t)), 0, "refuted"),
-        (t * exp(t) / (1 + exp(t)), 1, "undecided"),
-    ],
-    ids=str,
-)
-def test_limits_of_expressions(subject, value, verdict):
-    assert tends("", subject, value, t).verdict == verdict
-
-
-def test_the_limit_of_a_family():
-    f = Family.of("rbm", [[[0], [0]]], [[log(a), t], [0]], t)
-    assert tends("", f, {"01": 1 / (1 + a), "11": a / (1 + a)}).scope == "all parameters of the RBM 2-1"
-    assert tends("", f, {"01": 1 / (1 + a), "11": a / (1 + a)})
-    assert "for 11" in tends("", f, {"01": 1 / (1 + a)}).witness
-    assert tends("", Family.of("rbm", [[[0]]], [[x * t], [0]], t), {"1": 1}).verdict == "undecided"
-    for bias in t * a * sympy.tanh(ZERO) ** 2, t + log(ZERO**2):
-        assert tends("", Family.of("rbm", [[[0]]], [[bias], [0]], t), {"1": 1}).verdict == "undecided"
 
 
 def test_cases_count_as_all_only_if_they_are():

@@ -1,24 +1,18 @@
 """The order of the limits in step 4 of the proof of Theorem 1 of Montúfar and Ay (2011)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from fractions import Fraction
 
-from sympy import Rational, Symbol, log
+from sympy import Symbol, log
 
-from symdbm import Cube
-from symdbm.proofs.montufar_ay.ma_pair_unit import a
-from symdbm.steps import (
-    Family,
-    Step,
-    cases,
-    identity,
-    illustration,
-    normalised,
-    printed,
-    statement,
-    tends,
-    unknowns,
-)
+from symdbm import Cube, steps
+from symdbm.lemmas.facts import Fact
+from symdbm.logic import converges
+from symdbm.steps import Family, Proof, Steps, illustration, lemma, statement, tends, unknowns
+from symdbm.symbolic.convergent import Convergent
 from symdbm.symbolic.expressions import Expr
+
+a = Symbol("a", positive=True)
 
 
 def rbm(p: Mapping[str, Expr], steepness: Expr, t: Expr = a) -> Family:
@@ -31,37 +25,33 @@ def rbm(p: Mapping[str, Expr], steepness: Expr, t: Expr = a) -> Family:
     return Family.of("rbm", [[[steepness / 2], [λ2 - λ1]]], [B, [λ1 - steepness / 2]], t)
 
 
+common = Convergent(rbm(steps.normalised([1] * 4), a))
+
+
+@lemma(converges(lambda t: common.marginal(t, 0), Fraction(1, 3)))
+def one_limit(p: Proof) -> None:
+    """With one a, the RBM for the uniform target at n = 2 gives its first state 1/3, and not 1/4."""
+    p.by(Fact(common.limit())(0))
+
+
 @statement(
-    "Step 4 needs its limits in order",
+    "Step 4 takes its limits in order",
+    claim=one_limit,
     source="Montúfar and Ay 2011, Theorem 1, step 4",
-    latex=r"\lim_{a \to \infty} \lim_{a' \to \infty} p_{a, a'} = p \ne \lim_{a \to \infty} p_{a, a}",
-    expect="refuted",
+    slip="remark",
     place=24,
 )
-def proof(ratio: int = 2) -> Iterator[Step]:
-    """The proof writes a for the steepness of the biases and of each added unit. Read as one common number,
-    with each unit lifting its pair to the target's level, that misses the target. Read as limits taken in
-    order, the last unit's first, it is right. Only the first reading is refuted, and not the theorem."""
-    uniform = normalised([1] * 4)
-    common = rbm(uniform, a)
-    yield printed(tends("With one a, the RBM for the uniform target at n = 2 tends to it", common, uniform))
-    stalled = sum(p * log(p / common.limit()[x]) for x, p in uniform.items())
-    yield illustration(
-        identity("Its divergence tends to ln(9/8)/2, about 0.059", stalled, log(Rational(9, 8)) / 2)
-    )
-
+def proof() -> Steps:
+    """The proof writes a for the steepness of the biases and of each added unit. Its induction adds a unit to
+    a fixed RBM, so the limits are taken in order, and that is right. This is for anyone who builds the
+    network: one common a, with each unit lifting its pair to the target's level, misses the target."""
+    yield one_limit
     p, inner = unknowns(Cube(2)), Symbol("a'", positive=True)
-    target, first = normalised(p), rbm(p, inner, t=inner).limit()
-    yield cases(
-        "With the unit's a′ → ∞ first and then a, it tends to any positive target",
-        lambda n: tends("The outer limit", [first[x] for x in p], [target[x] for x in p], a),
-        n=[2],
-    )
-    yield cases(
-        f"So it does with a′ = {ratio}a, where a step off the unit's pair costs more than its lift",
-        lambda n: tends("The limit", rbm(p, ratio * a), target),
-        n=[2],
-    )
+    target, first = steps.normalised(p), rbm(p, inner, t=inner).limit()
+    text = "With the unit's a′ → ∞ first and then a, it tends to any positive target"
+    yield illustration(tends(text, [first[x] for x in p], [target[x] for x in p], a))
+    text = "So it does with a′ = 2a, where a step off the unit's pair costs more than its lift"
+    yield illustration(tends(text, rbm(p, 2 * a), target))
 
 
 if __name__ == "__main__":

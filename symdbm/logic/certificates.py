@@ -17,7 +17,7 @@ def listed(values: Mapping[int, Any], otherwise: Any = 0, name: str = "x") -> Te
     """The function of a whole number that has these values."""
     x, value = whole(name), term(otherwise)
     for key in sorted(values, reverse=True):
-        if values[key] != otherwise:
+        if term(values[key]).shape is not term(otherwise).shape:
             value = if_else(x == key, values[key], value)
     return mapping(x, value)
 

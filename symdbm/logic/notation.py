@@ -171,10 +171,10 @@ class Printer:
             domain, x = opened(x, fresh[-1])
             ranges.append(self._range(fresh[-1], domain))
             # A sort is said where it changes: x·x ≥ x is true of whole numbers only.
-            words = [SORTS.get(y.sort, "function") for y in fresh[-2:]]
-            if op != "lambda" and words[:-1] != words[-1:]:
+            sorts = [SORTS.get(y.sort, "function") for y in fresh[-2:]]
+            if op != "lambda" and sorts[:-1] != sorts[-1:]:
                 ranges[-1] = (
-                    f"{words[-1]} " if self.style == "text" else rf"\text{{{words[-1]} }} "
+                    f"{sorts[-1]} " if self.style == "text" else rf"\text{{{sorts[-1]} }} "
                 ) + ranges[-1]
         if op == "lambda" and _is_partial(x, fresh):
             words = self._call(x, x.args[: -len(fresh)])

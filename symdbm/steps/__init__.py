@@ -20,15 +20,16 @@ from symdbm.steps.reach import (
     stages,
     within,
 )
-from symdbm.steps.relations import identity, inequality, limit_of, size, tends
+from symdbm.steps.relations import identity, inequality, limit_of, tends
 from symdbm.steps.results import Step, illustration, part, printed
 from symdbm.steps.statements import Statement, Steps, earlier, statement
-from symdbm.symbolic.family import Family
+from symdbm.symbolic.family import Family, limit
 
 # These are left out of `__all__`, so that `import *` does not shadow sympy's.
 from symdbm.symbolic.inert import Abs, Max, Min, Mod, ceiling, floor  # noqa: F401
-from symdbm.symbolic.limits import Limit, limit
+from symdbm.symbolic.limits import Limit
 from symdbm.symbolic.masses import normalised, unknowns
+from symdbm.symbolic.size import size
 from symdbm.verify.kernel import Rejected
 
 __all__ = [

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symdbm.lemmas.facts import evident
+from symdbm.logic.machines import is_universal, reaches
 from symdbm.logic.solver import ATTEMPTS, is_contradictory
 from symdbm.logic.terms import TRUE, WHOLE, Shape, Term, Variable, opened, parts, split
 from symdbm.logic.values import ORDERS
@@ -27,8 +28,15 @@ class Clause(NamedTuple):
     def conditions(self) -> list[Term]:
         """The hypotheses that speak of sizes alone, or that limit a function which may give sizes."""
         shapes = {x.shape for x in self.sizes}
-        supposed = (x for x in self.hypotheses if x.shape is not TRUE.shape)
+        supposed = (x for x in self.hypotheses if x.shape is not TRUE.shape and not _is_about_a_model(x))
         return [x for x in supposed if x.free <= shapes or any(map(_limits_a_function, parts(x)))]
+
+
+def _is_about_a_model(x: Term) -> bool:
+    """A claim that says which sizes have such a property is itself about every size."""
+    if x.op in ("or", "and"):
+        return all(map(_is_about_a_model, x.args))
+    return x.op == "call" and x.data in (is_universal, reaches)
 
 
 def _limits_a_function(x: Term) -> bool:

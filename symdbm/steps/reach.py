@@ -25,7 +25,7 @@ from symdbm.steps.scopes import Scope
 from symdbm.symbolic.algebra import decide as compare
 from symdbm.symbolic.expressions import enclose
 from symdbm.symbolic.family import Family
-from symdbm.symbolic.masses import Symbolic, masses, normalised
+from symdbm.symbolic.masses import SymbolicDistribution, masses, normalised
 from symdbm.verify.kernel import Rejected, layer_rule, stacking_rule
 
 Flat = bool | Iterable[str]
@@ -158,7 +158,7 @@ def each_unit(rbm: Family, intended: Sequence[Any] | None = None) -> list[Stage]
     return stages
 
 
-def gathered(schedule: Schedule, target: Any) -> list[Symbolic]:
+def gathered(schedule: Schedule, target: Any) -> list[SymbolicDistribution]:
     """What a schedule intends at each layer from the visible one up: a source holds all that it passes on."""
     cube = schedule.cube
     layers = [normalised(target, cube.q)]
@@ -167,7 +167,7 @@ def gathered(schedule: Schedule, target: Any) -> list[Symbolic]:
         held = Counter[Any]()
         for state, mass in layers[-1].masses.items():
             held[origin.get(state, state)] += mass
-        layers.append(Symbolic(cube, dict(sorted(held.items()))))
+        layers.append(SymbolicDistribution(cube, dict(sorted(held.items()))))
     return layers
 
 
@@ -195,7 +195,7 @@ def stages(text: str, parts: Iterable[Stage], t: Any, epsilon: Any, digits: int 
     return Step("stages", text, verdict, details=tuple(details), witness=witness)
 
 
-def _distance(family: Family, layer: int, intended: Symbolic, t: Any, digits: int) -> Bounds:
+def _distance(family: Family, layer: int, intended: SymbolicDistribution, t: Any, digits: int) -> Bounds:
     """The total variation. It is a small difference, so the probabilities need more digits than it does."""
     for more in (32, 128, 512):
         table = family.at(t, digits=digits + more + 8).marginal(layer, digits + more)

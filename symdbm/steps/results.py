@@ -10,7 +10,7 @@ from typing import Any
 from symdbm.errors import InputError, Verdict
 from symdbm.exact import shown
 from symdbm.logic.theorems import Theorem
-from symdbm.steps.scopes import ALL_SIZES, INSTANCES, Scope  # noqa: F401
+from symdbm.steps.scopes import INSTANCES, Scope
 
 _record: ContextVar[list[Any] | None] = ContextVar("record", default=None)
 

@@ -116,7 +116,6 @@ class Scope:
 
 
 INSTANCES = Scope()
-ALL_SIZES = Scope.from_least([])
 
 
 def _words(regions: list[Region]) -> str:
