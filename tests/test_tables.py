@@ -66,7 +66,7 @@ R = [
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        *((text, CROSS) for text in [*R, STACKED]),
+        *((text, CROSS) for text in R),
         (
             ",smoker,sick,proportion / 0,False,True,0.5 / 1,False,False,0.3 / 2,True,True,0.2",
             {"False|True": 5, "False|False": 3, "True|True": 2},
@@ -104,10 +104,20 @@ def test_what_has_one_reading_needs_no_option(path, text, expected):
         ("claim,count / a,1 / b,2 / Total loss,3", {"summaries": "keep"}, {"a": 1, "b": 2, "Total loss": 3}),
         ("shift,count / day,4 / night: late,11", {"summaries": "keep"}, {"day": 4, "night: late": 11}),
         ("shift,count / day,4 / night,1 / Source: lab,2020", {"summaries": "drop"}, {"day": 4, "night": 1}),
+        (STACKED, {"summaries": "drop"}, CROSS),
+        (
+            "x,y,count / part,a,1 / part,b,2 / total,a,1 / total,b,2",
+            {"summaries": "keep"},
+            {"part|a": 1, "part|b": 2, "total|a": 1, "total|b": 2},
+        ),
         ("x,count / a,1 / b,2 / All,3", {"summaries": "drop"}, {"a": 1, "b": 2}),
         ("x,p / a,0.33 / b,0.66 / Total,1", {"summaries": "drop"}, {"a": 1, "b": 2}),
         ('"","N","Y" / "f",30,10 / "m",5,15', {"two_way": True}, CROSS),
-        ('"N" "Y" "Sum" / "f" 30 10 40 / "m" 5 15 20 / "Sum" 35 25 60', {"two_way": True}, CROSS),
+        (
+            '"N" "Y" "Sum" / "f" 30 10 40 / "m" 5 15 20 / "Sum" 35 25 60',
+            {"two_way": True, "summaries": "drop"},
+            CROSS,
+        ),
         ("sex,l,r / f,1,2 / m,2,1", {"two_way": True}, {"f|l": 1, "f|r": 2, "m|l": 2, "m|r": 1}),
         ("a,n,y / 0,5,1 / 1,3,0", {"two_way": True}, {"0|n": 5, "0|y": 1, "1|n": 3}),
         (
@@ -207,12 +217,14 @@ def test_what_pandas_writes(path):
         assert read_target(path).distribution == TARGET
         pair, cross = TARGET.marginal("x0", "x1"), pandas.crosstab(frame.a, frame.b, margins=True)
         cross.stack().to_csv(path)
-        assert read_target(path).distribution == read_target(cross.stack()).distribution == pair
+        for source in path, cross.stack():
+            assert settled(source, {"summaries": "drop", "header": True})[0] == pair
         cross.to_csv(path)
         for source in path, cross:
-            p, given = settled(source, {"two_way": True, "header": True})
+            p, given = settled(source, {"two_way": True, "header": True, "summaries": "drop"})
             assert p == pair and "two_way" in given
     assert weights(read_target(pandas.Series(["011", "110", "011"])).distribution) == {"0|1|1": 2, "1|1|0": 1}
+    assert len(read_target(pandas.Series(["011", "110", "011"], index=list("xyz"))).distribution) == 2
     assert read_target(pandas.Series({3: 3, 6: 2, 4: 1})).distribution == TARGET
 
 

@@ -120,21 +120,17 @@ def _read(table: Table | list[Any], options: Options) -> Reading:
         table, options = _two_way(table, options)
     table = drop_misfits(table, options)
     chosen, j = Roles(table, options).choose()
-    if gone := summaries(
-        table, chosen, weights := [] if j is None else read_weights(table, j, options), options
-    ):
-        table = table.without(gone, "a total")
-        weights = [] if j is None else read_weights(table, j, options)
-    for k in chosen:
-        if "" in table.values[k]:
-            table.refuse(
-                k, "", f"{table.title(k)} has an empty cell; fill it, or leave it out with --columns"
-            )
-    if negative := next((row for row, weight in zip(table.rows, weights) if weight < 0), None):
-        state = " ".join(negative.cells[k] for k in chosen)[:100]
-        refuse(
-            table.path, negative.line, f"{f'state {state}' if state else 'this row'} has a negative weight"
-        )
+    weights = [] if j is None else read_weights(table, j, options)
+    if gone := set(summaries(table, chosen, weights, options)):
+        weights = [weight for row, weight in zip(table.rows, weights) if row not in gone]
+        table = table.without([row for row in table.rows if row in gone], "a total")
+    if not table.rows:
+        raise InputError("there are no rows of data")
+    for k in [k for k in chosen if "" in table.values[k]]:
+        table.refuse(k, "", f"{table.title(k)} has an empty cell; fill it, or leave it out with --columns")
+    for row in [row for row, weight in zip(table.rows, weights) if weight < 0]:
+        state = f"state {' '.join(row.cells[k] for k in chosen)[:100]}" if chosen else "this row"
+        refuse(table.path, row.line, f"{state} has a negative weight")
     if j is None:
         table.notes.append(f"{table.length} rows, each one sample")
         return _reading(code(table, chosen, [row.repeats for row in table.rows], options), table.notes)

@@ -3,7 +3,7 @@
 import numbers
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -74,6 +74,10 @@ def bit_strings(cells: Collection[str], softmax: bool = False) -> bool:
     if "".join(words).strip("01"):
         return all(word.startswith("0x") for word in words) or (softmax and any(map(padded, cells)))
     return any(map(padded, cells)) or (len(set(map(len, words))) == 1 and len(words[0]) > 1)
+
+
+def counting(cells: Sequence[str], start: int) -> bool:
+    return all(cell == str(k) for k, cell in enumerate(cells, start))
 
 
 def figure(cell: str) -> bool:

@@ -42,11 +42,10 @@ def read_weights(table: Table, j: int, options: Options) -> list[Number]:
         unsure = [cell for cell in values if found["."][cell] != found[","][cell]]
         sure = [found["."][cell] for cell in values.keys() - unsure]
         # Python and R write 1.234 for a fraction, and a CSV file has "1,234" for a thousand and more.
-        usual = (
-            table.separator in ","
-            if "," in "".join(unsure)
-            else table.separator != ";" and max(sure or [0]) < 10
-        )
+        if "," in "".join(unsure):
+            usual = table.separator == ","
+        else:
+            usual = table.separator != ";" and max(sure or [0]) < 10
         if unsure and any(sure) and not usual and table.separator:
             cause = f"{shown(unsure[0])} may have a decimal mark or a thousands separator"
             table.refuse(j, unsure[0], f"{cause}; give --decimal . or --decimal ,")

@@ -1,6 +1,7 @@
 """Which columns of a table are variables, which one holds the weights, and which are left out."""
 
 import re
+from collections.abc import Sequence
 from typing import NoReturn
 
 from symdbm.errors import InputError
@@ -13,13 +14,6 @@ BITS, DIGITS = {-1, 0, 1}, set(range(-1, 10))
 _REMARKS = re.compile(r"(?i)notes?|remarks?|comments?|description")
 
 
-def numbers_rows(table: Table, options: Options) -> bool:
-    """Whether the first column only numbers the rows, and some other is a variable."""
-    roles = Roles(table, options)
-    plain = any(j != roles.weight and not roles.named(j) for j in roles.free)
-    return plain and 0 in roles.index and roles.whole(0) and not options.two_way
-
-
 class Roles:
     """The `index` columns name the rows. The others are `free`, and `open` unless known to be variables."""
 
@@ -30,19 +24,10 @@ class Roles:
         if len({*self.stated, self.weight}) <= len(self.stated):
             raise InputError("--columns and --weight name a column twice")
         fixed = {*self.stated, *(j for own in options.like for j in matches(own.name, table.names))}
-        index = [
-            j
-            for j in present
-            if INDEX.fullmatch(table.name(j)) or (table.names and j == present[0] and not table.name(j))
-        ]
-        index = [
-            j for j in index if len({*table.columns[j][:EDGE]}) == len(table.rows[:EDGE]) and present[1:]
-        ]
-        self.index = [j for j in index if j not in {*fixed, self.weight}]
+        self.index = [j for j in present if j not in {*fixed, self.weight} and self._names_rows(j)]
         spare = ("energy", "chain_break_fraction") if "num_occurrences" in table.names else ()  # dimod's
-        self.free = [
-            j for j in present if j in fixed or not (j in self.index or table.name(j) in spare)
-        ] or present
+        gone = {*self.index, *(j for j in present if table.name(j) in spare)} - fixed
+        self.free = [j for j in present if j not in gone] or present
         self.open = [j for j in self.free if j not in fixed]
         self.numbers = {j: _numbers(list(table.values[j])[: 10 * EDGE]) for j in present}
 
@@ -54,17 +39,25 @@ class Roles:
             self.table.notes.append(f"ignored {listed(ignored)}")
         return chosen, weight
 
-    def named(self, j: int) -> bool:
+    def numbers_rows(self) -> bool:
+        """Whether the first column only numbers the rows, and some other is a variable."""
+        plain = any(j != self.weight and not self._named(j) for j in self.free)
+        return plain and 0 in self.index and self._whole(0) and not self.options.two_way
+
+    def _names_rows(self, j: int) -> bool:
+        table, top = self.table, self.table.columns[j][:EDGE]
+        corner = bool(table.names) and j == table.present[0] and not table.name(j)
+        return bool(corner or INDEX.fullmatch(table.name(j))) and len(set(top)) == len(top)
+
+    def _named(self, j: int) -> bool:
         """Whether the name suggests weights. A last column without one is 0 to pandas, and x to R."""
         name, unnamed = self.table.name(j), ("", "0", "x") if self.free == [j] and self.index else ("", "0")
-        return bool(WEIGHT.fullmatch(name) or DOUBTFUL.fullmatch(name)) or (
-            j == self.free[-1] and name in unnamed
-        )
+        suggestive = WEIGHT.fullmatch(name) or DOUBTFUL.fullmatch(name)
+        return bool(suggestive) or (j == self.free[-1] and name in unnamed)
 
-    def whole(self, j: int) -> bool:
-        return all(
-            cell.removesuffix(".0").isdecimal() for cell in self.table.columns[j][:EDGE]
-        ) and not bit_strings(self.table.values[j])
+    def _whole(self, j: int) -> bool:
+        top = self.table.columns[j][:EDGE]
+        return all(cell.removesuffix(".0").isdecimal() for cell in top) and not bit_strings(top)
 
     def _once(self, *gone: int | None) -> bool:
         """Whether no state repeats without these columns."""
@@ -81,63 +74,70 @@ class Roles:
         run = own <= set(range(-1, len(own) + 1)) and len(own) < self.table.length
         return not (self._coded(j) or strings) and (not run or self._once(j))
 
+    def _crossed(self) -> bool:
+        """Whether the table may be a two-way table: a column of different labels, and then only numbers."""
+        table, (first, *rest) = self.table, sorted({*self.index[:1], *self.free})
+        large = [j for j in rest if not self.numbers[j] <= BITS]
+        if not (large and rest[1:] and all(map(self.numbers.get, rest)) and table.lists_once([first])):
+            return False
+        labelled = not self._whole(first) or {table.name(j).casefold() for j in rest} <= ANSWERS
+        return labelled or (len(large) > 1 and table.length <= 10 and not self._named(rest[-1]))
+
     def _weight(self) -> int | None:
-        table, numbers, (first, *rest) = self.table, self.numbers, [*self.index[:1], *self.free]
-        if sure := [
-            j for j in self.open if WEIGHT.fullmatch(table.name(j)) and not all(map(wordy, table.values[j]))
-        ]:
+        table, numbers = self.table, self.numbers
+        sure = [j for j in self.open if WEIGHT.fullmatch(table.name(j))]
+        if sure := [j for j in sure if not all(map(wordy, table.values[j]))]:
             return self._ask(sure) if sure[1:] else sure[0]
-        named = [j for j in self.open if numbers[j] and self.named(j)]
-        suspects = [j for j in self.open if self._counted(j)]
-        if (
-            rest[1:]
-            and table.names
-            and not self.stated
-            and all(map(numbers.get, rest))
-            and table.lists_once([first])
-        ):
-            large = [j for j in rest if not numbers[j] <= BITS]
-            answers = {table.name(j).casefold() for j in rest} <= ANSWERS
-            if large and (
-                answers or not self.whole(first) or (large[1:] and table.length <= 10 and not named)
-            ):
-                self._ask(large, "; or give --two-way if each cell holds a weight")
-        shares = [j for j in suspects if _sums_to_one(table, j)]
-        if len(found := shares or [j for j in named if not self._coded(j)]) == 1:
-            j = found[0]
-            fractions = any(x.denominator > 1 for x in numbers[j])
-            labels = [k for k in self.index if not self.whole(k)]
-            if others := self.stated or [k for k in self.free if k != j] or labels:
-                strings = len(others) == 1 and bit_strings(table.values[others[0]], self.options.softmax)
-                rivals = [k for k in suspects if k not in {j, *self.stated} and not numbers[k] <= DIGITS]
-                likely = shares or ((table.name(j) or max(numbers[j]) > 9) and not rivals)
-                if (strings and not table.name(j)) or (likely and table.lists_once(others)):
-                    return j
-            elif shares or (
-                self.options.base(table.length) and fractions and not DOUBTFUL.fullmatch(table.name(j))
-            ):
-                return j
+        if table.names and not self.stated and self._crossed():
+            self._ask(self.free[-1:], "; or give --two-way if each cell holds a weight")
+        named = [j for j in self.open if numbers[j] and self._named(j)]
+        counted = [j for j in self.open if self._counted(j)]
+        if len(shares := [j for j in counted if _sums_to_one(table, j)]) == 1:
+            if self._lists_states(shares[0]):
+                return shares[0]
+        elif len(found := [j for j in named if not self._coded(j)]) == 1:
+            rivals = [j for j in counted if j not in found and not numbers[j] <= DIGITS]
+            if not rivals and self._likely(found[0]) and self._lists_states(found[0]):
+                return found[0]
         if self.stated:  # the others matter only if the table lists its states, and so must have weights
-            repeating = [j for j in self.open if j not in suspects and len(table.values[j]) < table.length]
-            suspects = suspects if table.lists_once(self.stated + repeating) else []
-        if len(self.free) == len(self.options.like) or (self.options.units and len(self.free) == 1):
-            suspects = [j for j in suspects if any(x.denominator > 1 for x in numbers[j])]
-        if suspects := sorted({*suspects, *filter(self._doubtful, named)}):
-            self._ask(suspects)
-        return None
+            repeating = [j for j in self.open if j not in counted and len(table.values[j]) < table.length]
+            counted = counted if table.lists_once(self.stated + repeating) else []
+        suspects = sorted({*counted, *filter(self._doubtful, named)})
+        return self._ask(suspects) if suspects else None
+
+    def _keys(self, j: int) -> list[int]:
+        """The columns that say which state a weight in column j is for."""
+        return (
+            self.stated or [k for k in self.free if k != j] or [k for k in self.index if not self._whole(k)]
+        )
+
+    def _lists_states(self, j: int) -> bool:
+        return not self._keys(j) or self.table.lists_once(self._keys(j))
+
+    def _likely(self, j: int) -> bool:
+        """Whether a column with a doubtful name, or none, holds weights if no state repeats."""
+        table, own, keys = self.table, self.numbers[j], self._keys(j)
+        if not keys:  # a vector
+            fractions = any(x.denominator > 1 for x in own)
+            return (
+                fractions and bool(self.options.base(table.length)) and not DOUBTFUL.fullmatch(table.name(j))
+            )
+        strings = not keys[1:] and bit_strings(table.values[keys[0]], self.options.softmax)
+        return bool(table.name(j)) or strings or max(own) > 9
 
     def _doubtful(self, j: int) -> bool:
-        """Whether a column that is `named` as weights must be asked about, whatever its numbers."""
-        table, name = self.table, self.table.name(j)
-        if self.free == [j]:  # samples, or a vector
+        """Whether such a column must be asked about even if its numbers look like codes."""
+        table, name, keys = self.table, self.table.name(j), self._keys(j)
+        if not keys:  # samples, or a vector
             q, units = self.options.base(table.length), self.options.width
-            fits = q and min(self.numbers[j]) >= 0 and (not units or q**units == table.length)
             long = bit_strings(table.values[j]) and max(self.numbers[j]) >= 1000
-            return bool(fits and not long) or not all(map(self.whole, self.index))
+            return bool(
+                q and min(self.numbers[j]) >= 0 and (not units or q**units == table.length) and not long
+            )
         if not name:
-            return len(self.free) == 2 and bit_strings(table.values[self.free[0]])
+            return not keys[1:] and bit_strings(table.values[keys[0]])
         # One of many coded variables may well be called p.
-        return len(name) > 1 or not self._coded(j) or (j == self.free[-1] and self._once(j))
+        return len(name) > 1 or not self._coded(j) or (j == self.free[-1] and self._lists_states(j))
 
     def _variables(self, weight: int | None) -> list[int]:
         table, chosen = self.table, [j for j in self.free if j != weight]
@@ -145,19 +145,15 @@ class Roles:
             stems = [table.name(j).rstrip("0123456789") for j in range(len(table.columns))]
             twins = [j for j in self.open if WEIGHT.fullmatch(stems[j]) or stems[j] == stems[weight] != ""]
             if not (chosen := [j for j in chosen if j not in twins or self._coded(j)]):
-                ranks = tuple(map(str, range(1, len(table.rows) + 1)))  # R numbers a vector's entries
-                return [j for j in self.index[-1:] if self.options.units or table.columns[j] != ranks]
-        odd = [j for j in self.index if weight is not None and not self.whole(j)]
-        for j in sorted({*chosen} & {*self.open}) if chosen[1:] else ():
-            name, first = table.name(j), j == chosen[0]
-            few = 2 if first and (weight is None or self.numbers[j]) else 8
-            apart = len(table.values[j]) == table.length > few and not bit_strings(table.values[j])
-            measure = (
-                weight is not None and len(self.numbers[j]) > 1 and self._counted(j) and self._once(j, weight)
-            )
-            corner = first and not name and any(map(table.name, chosen))
-            if apart or measure or corner or INDEX.fullmatch(name) or _REMARKS.fullmatch(name):
-                odd.append(j)
+                # R numbers a vector's entries from 1.
+                return [
+                    j
+                    for j in self.index[-1:]
+                    if self.options.units or not cells.counting(table.columns[j], 1)
+                ]
+        odd = [j for j in self.index if weight is not None and not self._whole(j)]
+        if chosen[1:]:
+            odd += [j for j in chosen if j in self.open and self._describes(j, chosen, weight)]
         if odd:
             fewer = table.option([j for j in chosen if j not in odd] or chosen[1:])
             raise InputError(
@@ -166,7 +162,19 @@ class Roles:
             )
         return chosen
 
-    def _ask(self, suspects: list[int], more: str = "") -> NoReturn:
+    def _describes(self, j: int, chosen: list[int], weight: int | None) -> bool:
+        """Whether the column may be a name, a remark or a measurement, rather than a variable."""
+        table, name, first = self.table, self.table.name(j), j == chosen[0]
+        if INDEX.fullmatch(name) or _REMARKS.fullmatch(name):
+            return True
+        if first and not name and any(map(table.name, chosen)):
+            return True
+        if weight is not None and len(self.numbers[j]) > 1 and self._counted(j) and self._once(j, weight):
+            return True
+        few = 2 if first and (weight is None or self.numbers[j]) else 8
+        return len(table.values[j]) == table.length > few and not bit_strings(table.values[j])
+
+    def _ask(self, suspects: Sequence[int], more: str = "") -> NoReturn:
         raise InputError(
             f"{' and '.join(map(self.table.title, suspects[-4:]))} may hold weights; say which does, as in "
             f"--weight {self.table.option(suspects[-1:])}, or --weight none if each row is a sample{more}"

@@ -8,7 +8,7 @@ from typing import Any
 
 from symdbm.errors import InputError
 from symdbm.exact import shown
-from symdbm.files.targets.cells import numeric, padded, state, written
+from symdbm.files.targets.cells import bit_strings, numeric, padded, state, written
 from symdbm.files.targets.rows import find_header
 from symdbm.files.targets.tables import EDGE, Options, Row, Table, merged
 from symdbm.files.text import Pairs
@@ -73,7 +73,8 @@ def _table(items: Iterable[Any], names: Sequence[Any] = ()) -> Table:
 def _pandas(source: Any, options: Options) -> Found:
     numbered = source.index.dtype.kind in "iu" and not any(source.index.names)
     if source.ndim == 1:
-        if numbered and all(isinstance(item, str | bool) for item in source.iloc[:EDGE]):
+        words = [str(item) for item in source.iloc[:EDGE] if isinstance(item, str | bool)]
+        if words and (numbered or bit_strings(words) or not any(map(numeric, words))):
             return _table(zip(source), [source.name]), replace(options, weight="none")
         if numbered and list(source.index) != list(range(len(source))):
             source = source.rename(index=hex)  # the numbers of states

@@ -1,19 +1,19 @@
 """Which rows of a table are data, and which are titles, the header, totals and remarks."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from symdbm.errors import InputError
-from symdbm.files.targets.cells import ANSWERS, STATE, WEIGHT, Number, figure, padded, wordy
+from symdbm.files.targets.cells import ANSWERS, STATE, WEIGHT, Number, counting, figure, padded, wordy
 from symdbm.files.targets.tables import EDGE, Options, Row, Table
 from symdbm.files.text import refuse
 from symdbm.model.variables import matches
 
 MANY = 32
-"""Two words that are both new above so many rows of recurring words are data one time in a thousand."""
+"""Above so many rows whose words all recur, two new words are data about one time in a thousand."""
 _total = re.compile(r"(?i)\W*(?:grand |sub-?)?(?:totals?|sum|summe|gesamt)\W*(?:\(.*\))?").fullmatch
 _average = re.compile(r"(?i)\W*(?:mean|average|avg|median|sd|std(?:ev)?)\W*").fullmatch
 _remark = re.compile(r"(?i)#[^\W\d]|[\w ]+:(?: |$)|m(?:in|ax)$").match
@@ -31,28 +31,20 @@ def find_header(table: Table, options: Options, quoted: Collection[int] = ()) ->
     if names and header is not False and (top := next(naming, -1)) >= 0:
         header = True
     else:
-        full = [row for row in rows if row.filled[1:] or not any(map(wordy, row.cells))] or rows
-        ends = sorted(max((j for j in chosen if any(row.cells[j : j + 1])), default=0) for row in full)
-        top = next(k for k in range(len(rows)) if not _is_title(rows[k], rows[k + 1 :], ends[len(ends) // 2]))
-        above, first = rows[top - 1], rows[top]
-        if top and header is not False and _lacks_corner(above, rows[top:]) and any(map(figure, first.cells)):
-            if {above.line, first.line} <= {*quoted} or (header and above.cells[1:]):
-                top, header = top - 1, True
-            elif above.cells[1:]:
-                table.ask(
-                    above, "a title, or a header that lacks one name", f"--skip {above.line} or --header"
-                )
+        top = _titles(rows, chosen, header, quoted)
     table = table.without(rows[:top], "a title")
     first, *rest = table.rows
     short = _lacks_corner(first, rest[:EDGE])
-    if header is not False and options.skip is None and not names and rest and rest[0].cells != first.cells:
-        lone = len(first.filled) == 1 and wordy(first.cells[0]) and rest[0].filled[1:] and not short
-        if lone or (header is None and _sureness(rest[0], rest[1:EDGE])):
-            table.ask(first, "a title", f"--skip {first.line} if it is, or else --skip {first.line - 1}")
     known = options.like and all(matches(variable.name, first.cells) for variable in options.like)
     if header is None and (known or (short and first.line in quoted)):
         header = True
-    if header is None and (header := _is_header(first, rest, chosen, options)) is None:
+    if header is not False and options.skip is None and not names and rest and rest[0].cells != first.cells:
+        lone = len(first.filled) == 1 and wordy(first.cells[0]) and rest[0].filled[1:] and not short
+        if lone or (header is None and _sureness(rest[0], rest[1:])):
+            table.ask(first, "a title", f"--skip {first.line} if it is, or else --skip {first.line - 1}")
+    if header is None and short:
+        table.ask(first, "a title, or a header that lacks one name", f"--skip {first.line} or --header")
+    if header is None and (header := _is_header(first, rest[:EDGE], chosen)) is None:
         table.ask(first, "a header or data", "--header or --no-header")
     table.notes.append(f"the header is line {first.line}" if header else "there is no header")
     if not header:
@@ -72,9 +64,9 @@ def _votes(row: Row, below: list[Row]) -> dict[int, str]:
         settled = many and min(column.values(), default=0) > 1
         if figures and figure(cell):
             votes[j] = "new" if re.fullmatch(r"(?:19|20)\d\d", cell) else "value"  # a year may be a name
-        elif answers and cell in {*ANSWERS, "maybe", "unknown"} and (cell[1:] or min(map(len, column)) == 1):
-            votes[j] = "value" if cell[1:] else "word"  # and so may y
-        elif cell in column:
+        elif answers and cell[1:] and cell in {*ANSWERS, "maybe", "unknown"}:
+            votes[j] = "value"
+        elif cell in column or (answers and {cell, *column} <= {"y", "n", "t", "f", "?"}):
             votes[j] = "word"
         elif cell:
             votes[j] = "name" if (figures or answers or settled) and (wordy(cell) or cell == "%") else "new"
@@ -89,13 +81,24 @@ def _sureness(row: Row, below: list[Row]) -> int:
     return int(len(names) == len(row.filled) > 1)
 
 
-def _is_title(row: Row, below: list[Row], last: int) -> bool:
-    """Whether the row is new words that stop short of the `last` column, or that stand above the header."""
-    if not below or not any(map(wordy, row.cells)):
-        return False
-    if len(row.cells) <= last or (not any(row.cells[last:]) and len(row.filled) < max(2, last)):
-        return {*_votes(row, below).values()} <= {"name", "new"} or len(row.cells) < len(below[0].cells)
-    return _sureness(below[0], below[1:]) > _sureness(row, below[1:])
+def _titles(rows: list[Row], chosen: list[int], header: bool | None, quoted: Collection[int]) -> int:
+    """How many rows are new words that stop short of the last column, or that stand above a surer header."""
+    full = [row for row in rows if row.filled[1:] or not any(map(wordy, row.cells))] or rows
+    last = sorted(max((j for j in chosen if any(row.cells[j : j + 1])), default=0) for row in full)[
+        len(full) // 2
+    ]
+    for k, row in enumerate(rows[:-1]):
+        below = rows[k + 1 :]
+        named = row.cells[1:] or {row.line, below[0].line} <= {*quoted}
+        if header is not False and named and _lacks_corner(row, below) and any(map(figure, below[0].cells)):
+            title = False
+        elif len(row.cells) <= last or (not any(row.cells[last:]) and len(row.filled) < max(2, last)):
+            title = {*_votes(row, below).values()} <= {"name", "new"} or len(row.cells) < len(below[0].cells)
+        else:
+            title = _sureness(below[0], below[1:]) > _sureness(row, below[1:])
+        if not (title and any(map(wordy, row.cells))):
+            return k
+    return len(rows) - 1
 
 
 def _lacks_corner(row: Row, below: list[Row]) -> bool:
@@ -104,31 +107,25 @@ def _lacks_corner(row: Row, below: list[Row]) -> bool:
     return bool(longer) and len({other.cells[0] for other in below}) == len(below)
 
 
-def _is_header(row: Row, below: list[Row], chosen: Collection[int], options: Options) -> bool | None:
+def _is_header(row: Row, below: list[Row], chosen: Collection[int]) -> bool | None:
     """None if the row may be either."""
     if not below:
         return any(wordy(cell) and cell.casefold() not in ANSWERS for cell in row.cells)
-    votes, body = [vote for j, vote in _votes(row, below).items() if j in chosen], Table(below[:EDGE])
+    votes, body = [vote for j, vote in _votes(row, below).items() if j in chosen], Table(below)
     corner = bool(body.present) and not any(row.cells[: body.present[0] + 1])
     if _sureness(row, below) or (corner and body.lists_once(body.present[:1]) and "value" not in votes):
         return True
-    if row.filled == list(map(str, range(len(row.filled)))):  # as pandas heads columns that have no names
+    # pandas numbers the columns that have no names, and heads its unnamed counts with 0.
+    if counting(row.filled, 0) or (counting(row.filled, 1) and votes[2:]):
         cells = {cell for values in body.values for cell in values}
-        if corner or all(map(padded, cells)) or (votes[3:] and cells <= {"0", "1", "-1"}):
-            return True
-        vector = len(row.cells) == 1 and (options.weight == "1" or any("." in cell for cell in cells))
-        return not options.base(len(below) + 1) if vector else None
-    if votes[2:] and row.filled == [str(k + 1) for k in range(len(row.filled))]:
-        return None
-    if row.cells[-1] == "0" and {*votes[:-1]} & {"name", "new"}:  # and counts that have none
-        votes[-1] = (
-            "name"
-            if body.lists_once(body.present[:-1]) and len(body.values[-1].keys() - {"0", "1"})
-            else "new"
-        )
+        sure = corner or all(map(padded, cells)) or (votes[3:] and cells <= {"0", "1", "-1"})
+        return True if sure and row.filled[:1] == ["0"] else None
+    if row.cells[-1] == "0" and {*votes[:-1]} & {"name", "new"}:
+        counts = body.lists_once(body.present[:-1]) and body.values[-1].keys() - {"0", "1"}
+        votes[-1] = "name" if counts else "new"
     if "name" in votes:
         return True if {*votes} <= {"name", "new"} else None
-    again = len(row.cells) == 1 and any(other.cells == row.cells for other in below)
+    again = len(row.cells) == 1 and row.cells[0] in body.values[0]
     return False if not corner and ("value" in votes or "new" not in votes or again) else None
 
 
@@ -141,9 +138,8 @@ def drop_misfits(table: Table, options: Options) -> Table:
     states = any(map(padded, table.columns[start][:EDGE]))
 
     def unfit(row: Row) -> bool:
-        return not all(any(row.cells[j : j + 1]) for j in needed) or (
-            states and any(map(wordy, row.filled[:1]))
-        )
+        lacking = not all(any(row.cells[j : j + 1]) for j in needed)
+        return lacking or (states and any(map(wordy, row.filled[:1])))
 
     def footer(row: Row) -> bool:
         first = "".join(row.filled[:1])
@@ -153,29 +149,19 @@ def drop_misfits(table: Table, options: Options) -> Table:
     for j in {start, *needed}:
         words = {cell for cell in table.values[j] if not cell.isdecimal() and wordy(cell)}
         marks = {word for word in words if _total(word) or _average(word) or (states and word[0] == "#")}
-        names = {word for word in words - marks if word.casefold() not in ANSWERS}
-        # Among numbers or answers, such a word is no value.
-        plain = (
-            names <= {table.name(j)}
-            and any(table.values[j].keys() - marks - names)
-            and options.summaries != "keep"
-        )
-        for row, cell in zip(table.rows, table.columns[j]) if marks or (plain and names) else ():
-            if (cell in marks and (plain or unfit(row))) or (
-                plain and cell in names and row.cells == table.names
-            ):
-                misfits.add(row)
+        among = words == marks and any(map(figure, table.values[j])) and options.summaries != "keep"
+        marked = [row for row, cell in zip(table.rows, table.columns[j]) if cell in marks] if marks else []
+        misfits.update(row for row in marked if among or unfit(row))
+    copies = [row for row in table.rows if row.cells == table.names]
+    if copies and "name" in _votes(copies[0], [row for row in table.rows if row not in misfits]).values():
+        misfits.update(copies)
     if len(misfits) < len(table.rows):
         table = table.without(sorted(misfits, key=lambda row: row.line), "a total")
     usual = len(table.names or table.rows[0].cells)
-    if len(table.columns) > usual and (
-        long := next((row for row in table.rows if any(row.cells[usual:])), None)
-    ):
-        refuse(
-            table.path,
-            long.line,
-            f"this row has {len(long.cells)} cells, not {usual}: {long}; mend it, or give --separator",
-        )
+    for row in table.rows if len(table.columns) > usual else ():
+        if any(row.cells[usual:]):
+            cause = f"this row has {len(row.cells)} cells, not {usual}: {row}"
+            refuse(table.path, row.line, f"{cause}; mend it, or give --separator")
     return table
 
 
@@ -183,54 +169,27 @@ def summaries(table: Table, chosen: list[int], weights: Sequence[Number], option
     """The rows that could be states, but are totals or remarks. `weights` is empty for samples."""
     if options.summaries == "keep":
         return []
-    sure, unsure, rows = list[int](), list[int](), list(range(len(weights)))
-    for marks in {word for j in {0, *chosen} for word in table.values[j] if _total(word)}, {"All"}:
-        marked = {
-            i
-            for j in {0, *chosen}
-            if marks & table.values[j].keys()
-            for i in rows
-            if table.columns[j][i] in marks
-        }
-        rows = [i for i in rows if i not in marked] if marked else rows
-        margins = list(_margins(table, chosen, weights, rows, marked, marks))
-        common = marks == {"All"} or not any(marks & table.values[j].keys() for j in chosen)  # as a label
-        if all(own == total for own, total in margins) and len(rows) > 1 and len(marked) > (marks == {"All"}):
-            sure += marked
-        elif not common or (
-            rows[1:] and all(98 * total <= 100 * own <= 102 * total for own, total in margins)
-        ):
-            unsure += marked
-    first, end = table.columns[0], len(table.rows) - 1
-    if wordy(first[end]) and first.count(first[end]) == 1 and end not in sure:
-        adds_up = weights and 2 * weights[end] == sum(weights) and (weights[4:] or _total(first[end][:5]))
-        named = (_total(first[end]) or _average(first[end])) and any(map(figure, table.rows[end].cells))
+    sure, unsure = set[int](), set[int]()
+    for j in sorted({0, *chosen}) if weights else ():
+        for word in [word for word in table.values[j] if word == "All" or _total(word)]:
+            marked = {i for i, cell in enumerate(table.columns[j]) if cell == word}
+            own, whole = sum(weights[i] for i in marked), sum(weights)
+            if word != "All" and 2 * own == whole and len(marked) == 1 < len(weights) - 1:
+                sure |= marked
+            elif 49 * whole <= 100 * own <= 51 * whole or (word != "All" and j in chosen):
+                unsure |= marked
+    end, first = len(table.rows) - 1, table.columns[0]
+    if wordy(last := first[end]) and first.count(last) == 1:
+        adds_up = weights and 2 * weights[end] == sum(weights) and (weights[4:] or _total(last[:5]))
+        named = (_total(last) or _average(last)) and any(map(figure, table.rows[end].cells))
         strange = chosen[1:] and all(table.columns[j].count(table.columns[j][end]) == 1 for j in chosen)
-        remark = (_remark(first[end]) and not _remark(first[0])) or (strange and not weights and end > 5)
+        remark = (_remark(last) and not _remark(first[0])) or (strange and not weights and end > 5)
         if adds_up or (0 in chosen and (named or remark)):
-            unsure.append(end)
-    if any(wordy(table.name(j)) and table.columns[j].count(table.name(j)) == 1 for j in chosen):
-        unsure += [i for i, row in enumerate(table.rows) if row.cells == table.names]
-    if unsure and not options.summaries:
-        table.ask(
-            table.rows[min(unsure)], "data, or a total or remark", "--summaries keep or --summaries drop"
-        )
-    return [table.rows[i] for i in sorted({*sure, *unsure})]
-
-
-def _margins(
-    table: Table,
-    chosen: list[int],
-    weights: Sequence[Number],
-    rows: list[int],
-    marked: set[int],
-    marks: set[str],
-) -> Iterator[tuple[Number, Number]]:
-    """Each marked row's weight, and the sum of the rows that agree with it in its other variables."""
-    sums: dict[tuple[int, ...], dict[tuple[str, ...], Number]] = {}
-    for i in marked:
-        if (kept := tuple(j for j in chosen if table.columns[j][i] not in marks)) not in sums:
-            sums[kept] = defaultdict(int)
-            for k in rows:
-                sums[kept][tuple(table.columns[j][k] for j in kept)] += weights[k]
-        yield weights[i], sums[kept][tuple(table.columns[j][i] for j in kept)]
+            unsure.add(end)
+    copies = {i for i, row in enumerate(table.rows) if row.cells == table.names}
+    if any(wordy(table.name(j)) and table.columns[j].count(table.name(j)) == len(copies) for j in chosen):
+        unsure |= copies
+    if unsure - sure and not options.summaries:
+        row = table.rows[min(unsure - sure)]
+        table.ask(row, "data, or a total or remark", "--summaries keep or --summaries drop")
+    return [table.rows[i] for i in sorted(sure | unsure)]

@@ -10,7 +10,7 @@ from itertools import chain, repeat
 from symdbm.errors import InputError
 from symdbm.exact import shown
 from symdbm.files.targets.cells import ANSWERS, DOUBTFUL, WEIGHT, bit_strings, figure, tidy, wordy
-from symdbm.files.targets.columns import numbers_rows
+from symdbm.files.targets.columns import Roles
 from symdbm.files.targets.rows import find_header
 from symdbm.files.targets.tables import EDGE, SEPARATORS, Options, Row, Table, merged
 from symdbm.files.text import FilePath, refuse
@@ -45,7 +45,7 @@ def split_table(text: str, path: FilePath, options: Options) -> Table:
     later: Iterable[str] = chain.from_iterable(piece[1].split("\n") for piece in _PIECE.finditer(rest))
     numbered = rest and head[EDGE:] and all(line.lstrip('"')[:1].isdecimal() for _, line in head[EDGE:])
     end = math.inf
-    if numbered and numbers_rows(table(Row(_cells(line, mark), k) for k, line in head), options):
+    if numbered and Roles(table(Row(_cells(line, mark), k) for k, line in head), options).numbers_rows():
         # Without their numbers most lines are equal. A cell that is taken out is marked as missing.
         later, end = map(str.lstrip, later, repeat('"0123456789')), len(lines)
     vector = mark not in sample[-1].strip() and not bit_strings(sample[EDGE // 2 :] or [""])
