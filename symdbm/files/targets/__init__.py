@@ -97,11 +97,10 @@ def _upright(table: Table, options: Options) -> Table:
 
 def _two_way(table: Table, options: Options) -> tuple[Table, Options]:
     """A row for each cell of the table."""
-    first, *rest = [j for j, values in enumerate(table.values) if any(values)]
-    if options.stated or not rest:
-        raise InputError(
-            "--two-way needs a column of labels and columns of weights, and no --columns or --weight"
-        )
+    filled = [j for j, values in enumerate(table.values) if any(values)]
+    if options.stated or len(filled) < 2:
+        raise InputError("--two-way needs labels beside columns of weights, and no --columns or --weight")
+    first, *rest = filled
     cross = [(i, row, j) for i, row in enumerate(table.rows) for j in rest]
     rows = [
         Row((table.columns[first][i], table.name(j), table.columns[j][i]), *row[1:]) for i, row, j in cross

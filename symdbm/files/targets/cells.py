@@ -1,5 +1,6 @@
 """What one cell of a table says: a number as people write it, a state, or a word."""
 
+import math
 import numbers
 import re
 import unicodedata
@@ -68,7 +69,7 @@ def padded(cell: str) -> bool:
 
 def bit_strings(cells: Collection[str], softmax: bool = False) -> bool:
     """Whether the cells are whole states, rather than numbers or labels."""
-    if not all(map(state, cells)):
+    if not (cells and all(map(state, cells))):
         return False
     words = list(map(state, cells))
     if "".join(words).strip("01"):
@@ -101,6 +102,8 @@ def written(item: Any) -> str:
         return tidy(item).strip()
     if isinstance(item, numbers.Integral) or type(item).__name__ == "bool":
         return text(int(item))
+    if type(item) is float and math.isfinite(item):
+        return repr(item).removesuffix(".0")
     with suppress(InputError):
         return text(rational(item))
     return "" if str(item) in ("None", "nan", "<NA>", "NaT") else str(item)

@@ -31,7 +31,9 @@ class Column(NamedTuple):
 
 def read_weights(table: Table, j: int, options: Options) -> list[Number]:
     values, found = table.values[j], cells.readings(table.values[j])
-    point = options.decimal or ("," if "." not in found and "," in found else ".")
+    point = "," if found.keys() == {","} else "."
+    if options.decimal and any("." in cell or "," in cell for cell in values):
+        point = options.decimal
     if point not in found:
         for cell in values:
             try:

@@ -172,7 +172,7 @@ class Roles:
         if weight is not None and len(self.numbers[j]) > 1 and self._counted(j) and self._once(j, weight):
             return True
         few = 2 if first and (weight is None or self.numbers[j]) else 8
-        return len(table.values[j]) == table.length > few and not bit_strings(table.values[j])
+        return sum(map(bool, table.values[j])) == table.length > few and not bit_strings(table.values[j])
 
     def _ask(self, suspects: Sequence[int], more: str = "") -> NoReturn:
         raise InputError(

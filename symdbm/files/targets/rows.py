@@ -7,7 +7,17 @@ from dataclasses import replace
 from itertools import takewhile
 
 from symdbm.errors import InputError
-from symdbm.files.targets.cells import ANSWERS, STATE, WEIGHT, Number, counting, figure, padded, wordy
+from symdbm.files.targets.cells import (
+    ANSWERS,
+    STATE,
+    WEIGHT,
+    Number,
+    bit_strings,
+    counting,
+    figure,
+    padded,
+    wordy,
+)
 from symdbm.files.targets.tables import EDGE, Options, Row, Table
 from symdbm.files.text import refuse
 from symdbm.model.variables import matches
@@ -116,9 +126,9 @@ def _is_header(row: Row, below: list[Row], chosen: Collection[int]) -> bool | No
     if _sureness(row, below) or (corner and body.lists_once(body.present[:1]) and "value" not in votes):
         return True
     # pandas numbers the columns that have no names, and heads its unnamed counts with 0.
-    if counting(row.filled, 0) or (counting(row.filled, 1) and votes[2:]):
+    if counting(row.filled, 0) or (counting(row.filled, 1) and row.filled[2:]):
         cells = {cell for values in body.values for cell in values}
-        sure = corner or all(map(padded, cells)) or (votes[3:] and cells <= {"0", "1", "-1"})
+        sure = corner or bit_strings(cells) or (votes[3:] and cells <= {"0", "1", "-1"})
         return True if sure and row.filled[:1] == ["0"] else None
     if row.cells[-1] == "0" and {*votes[:-1]} & {"name", "new"}:
         counts = body.lists_once(body.present[:-1]) and body.values[-1].keys() - {"0", "1"}
@@ -131,7 +141,7 @@ def _is_header(row: Row, below: list[Row], chosen: Collection[int]) -> bool | No
 
 def drop_misfits(table: Table, options: Options) -> Table:
     """The table without the totals, remarks and copies of the header that cannot be states."""
-    if not table.present:
+    if not any(map(any, table.values)):
         raise InputError("there are no rows of data")
     needed = [j for j, column in enumerate(table.columns) if 2 * column.count("") < len(column)]
     needed, start = list(map(table.find, options.stated)) if options.columns else needed, table.present[0]

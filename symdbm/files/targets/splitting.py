@@ -48,7 +48,7 @@ def split_table(text: str, path: FilePath, options: Options) -> Table:
     if numbered and Roles(table(Row(_cells(line, mark), k) for k, line in head), options).numbers_rows():
         # Without their numbers most lines are equal. A cell that is taken out is marked as missing.
         later, end = map(str.lstrip, later, repeat('"0123456789')), len(lines)
-    vector = mark not in sample[-1].strip() and not bit_strings(sample[EDGE // 2 :] or [""])
+    vector = mark not in sample[-1].strip() and not bit_strings(sample[EDGE // 2 :])
     found = [own for own in merged(chain(lines, later), vector) if not _blank(own[0])]
     if mark != " " and any(line.count('"') % 2 for line, _, _ in found):
         return table(_wrapped(lines + rest.split("\n"), mark, path))
