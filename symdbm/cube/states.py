@@ -93,7 +93,11 @@ class Cube:
 
     def table(self, states: Sequence[int] | Array) -> Array:
         """The digits of many states, one state to a row."""
-        return (self.array(states)[:, None] // self.array(self.places) % self.q).astype(np.int64)
+        numbers = self.array(states)
+        if numbers.dtype != object:
+            return numbers[:, None] // self.array(self.places) % self.q
+        high, low = Cube(self.n - self.n // 2, self.q), Cube(self.n // 2, self.q)  # long division is slow
+        return np.hstack([high.table(numbers // low.size), low.table(numbers % low.size)])
 
     def indicators(self, states: Sequence[int] | Array) -> Array:
         """One 0/1 row for each state, with q − 1 columns to a unit: what a weight matrix multiplies."""

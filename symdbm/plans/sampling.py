@@ -1,7 +1,8 @@
 """Independent draws from a network's visible distribution. Samples prove nothing, so floats will do."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
+from operator import add
 
 import numpy as np
 from flint import arb, ctx
@@ -91,22 +92,23 @@ def _by_enclosure(network: Exact, layer: int) -> Sampler:
 
 def _by_free_energy(rbm: Exact, layer: int) -> Sampler:
     """Draw a block of one side's states by its weight, and then a state within it."""
-    cube, other = rbm.cube(layer), rbm.cube(1 - layer)
+    cube, rows = rbm.cube(layer), rbm.levels - 1
     W, own, bias = (_floats(a, rbm.denominator) for a in (rbm.W[0], rbm.b[layer], rbm.b[1 - layer]))
     W = W.T if layer else W
     size = max(block for block in (cube.size, *cube.places) if block <= TABLE)
 
     def logs(states: Array) -> Array:
         marks = cube.indicators(states).astype(float)
-        acts = (marks @ W + bias).reshape(len(states), other.n, cube.q - 1)
-        top = acts.max(axis=2, initial=0)
-        terms = np.exp(np.maximum(acts - top[:, :, None], -50)).sum(axis=2) + np.exp(np.maximum(-top, -50))
+        acts = [marks @ W[:, c::rows] + bias[c::rows] for c in range(rows)]
+        # ln(1 + Σ e^act), with each unit's largest term taken out, and no exponent so low as to be slow.
+        top = reduce(np.maximum, acts, 0)
+        terms = reduce(add, (np.exp(np.maximum(act - top, -50)) for act in (0, *acts)))
         return marks @ own + (top + np.log(terms)).sum(axis=1)
 
     @lru_cache(2**8)
     def block(k: int) -> tuple[float, Array]:
         """The log of its weight, and the running sum of its states' shares."""
-        parts = np.array_split(np.arange(k * size, (k + 1) * size), min(1 + size * len(bias) // 2**16, size))
+        parts = np.array_split(np.arange(k * size, (k + 1) * size), min(1 + size * len(bias) // 2**15, size))
         values = np.concatenate(list(map(logs, parts)))
         steps = np.exp(values - values.max()).cumsum()
         return values.max() + np.log(steps[-1]), steps

@@ -19,7 +19,7 @@ from symdbm.verify.arithmetic import balls, exponential
 from symdbm.verify.events import Enclosure, Question
 from symdbm.verify.floats import floats, wide
 from symdbm.verify.reductions import clamped, folded
-from symdbm.verify.sums import GROUP, Arithmetic, Coupling, Numbers, layer_weights, products
+from symdbm.verify.sums import Arithmetic, Coupling, Numbers, group_size, layer_weights, products
 from symdbm.work import spread
 
 SLICE = 2**17
@@ -111,7 +111,7 @@ def _weigher(
     if layer == pivot:
         blocks = [range(n // 2), range(n // 2, n), range(n)]
     else:
-        step = GROUP if q == 2 else 1
+        step = group_size(q)
         blocks = [range(start, min(start + step, n)) for start in range(0, n, step)]
 
     @cache

@@ -190,7 +190,7 @@ class Sparse:
             is_open = margins >= floor[np.arange(below.n), best]
             left += largest(margins[~is_open])
             count = int(min(is_open.sum(axis=2).prod(axis=1, dtype=float).sum(), 2.0**100))
-            self._spend(balls=count + 2 * len(batch), held=count * len(states) // len(batch))
+            self._spend(count * below.n // 4, count + 2 * len(batch), held=count * len(states) // len(batch))
             exact += self._outcomes(below, logits, is_open, signal, batch, paths)
         self._leave(left, len(b))
         return paths, exact

@@ -23,8 +23,11 @@ TABLE = 2**20
 """The most entries that one operand of a matrix product may have."""
 UNITS = 256
 """How many units of the far layer are summed out at once."""
-GROUP = 4
-"""How many binary units share one matrix product."""
+
+
+def group_size(q: int) -> int:
+    """How many units share one matrix product: as many as have 16 states."""
+    return {2: 4, 3: 2, 4: 2}.get(q, 1)
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Coupling:
     def total(self, units: Any = slice(None)) -> Numbers:
         """Σ over these units of x, for each y. Each small group of units is one matrix product."""
         first, second = self.first[units], self.second[units]
-        group = max(1, min(self.y.n // 2 - 1, GROUP)) if self.x.q == 2 else 1
+        group = max(1, min(self.y.n // 2 - 1, group_size(self.x.q)))
         groups = [slice(start, start + group) for start in range(0, max(first.shape[0], 1), group)]
         sums = (self.matmul(products(first[g]).T, products(second[g])) for g in groups)
         return reduce(mul, sums).reshape(self.y.size)
