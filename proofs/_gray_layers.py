@@ -130,7 +130,7 @@ def growing_sets(p: Proof) -> None:
         q.apply(stacking_rule(n, stack, k, so_far(k - 1), so_far(k)))
 
 
-@lemma(forall(b, r, stack, L, implies(room, is_stack(n, stack), 2**r <= L, is_universal(stack(L), 2**n))))
+@lemma(forall(b, r, stack, L, implies(room, is_stack(n, stack), L >= 2**r, is_universal(stack(L), 2**n))))
 def gray_depth_is_enough(p: Proof) -> None:
     """After 2^r layers that is every state, and layers that copy fill any greater depth."""
     p.apply(growing_sets(b, r, stack, 2**r - 1))

@@ -6,6 +6,7 @@ from numbers import Rational
 import numpy as np
 import pytest
 from brute import random_network
+from mutants import changed
 
 from symdbm import Cube, Distribution
 from symdbm.constructions.codes import prefix_length
@@ -16,12 +17,11 @@ from symdbm.lemmas.chains import chain_marginal
 from symdbm.lemmas.digits import digit, numeral
 from symdbm.lemmas.hadamard import hadamard
 from symdbm.lemmas.softmax import softmax_chain
-from symdbm.lemmas.tactics import Lemma
 from symdbm.lemmas.termwise import is_positive
-from symdbm.logic import forall, if_else, mapping, term, whole
+from symdbm.logic import if_else, mapping, term, whole
 from symdbm.logic.certificates import listed
 from symdbm.logic.machines import dbm_marginal, is_universal, reaches
-from symdbm.logic.terms import REAL, opened, parts, rebuilt
+from symdbm.logic.terms import REAL, opened
 from symdbm.logic.theorems import Trust
 from symdbm.logic.values import holds, value
 from symdbm.logic.witnesses import counterexample
@@ -57,17 +57,6 @@ def parameters(net):
 def assert_marginal(formula, net, layer):
     for state, expected in net.marginal(layer).items():
         assert float(value(formula(int(state[::-1], net.levels)))) == pytest.approx(float(expected), rel=1e-9)
-
-
-def changed(lemma, old, new):
-    """The lemma with one part of its claim replaced, and its proof as it was."""
-    fixed, body = [], lemma.claim
-    while body.op == "forall":
-        fixed.append(body.data)
-        body = opened(body, body.data)[1]
-    assert any(x.shape is old.shape for x in parts(body))
-    body = rebuilt(body, lambda x, _: term(new, old.sort) if x.shape is old.shape else None)
-    return Lemma(forall(*fixed, body), lemma.proof)
 
 
 @pytest.mark.parametrize("name", STATEMENTS)

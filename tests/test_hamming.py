@@ -5,7 +5,7 @@ from functools import reduce
 from operator import xor
 
 import pytest
-from test_dbm_lemmas import changed
+from mutants import changed
 
 from symdbm.constructions.codes import hamming_code, parity_checks
 from symdbm.constructions.rbm.hamming import hidden_units

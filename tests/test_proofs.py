@@ -1,4 +1,4 @@
-"""Every shipped script's verdict and scope; and near misses, made from the scripts themselves."""
+"""Every shipped script's verdict and scope; and near misses, made from the scripts' own lemmas."""
 
 import re
 import subprocess
@@ -7,145 +7,115 @@ from dataclasses import replace
 from itertools import combinations, permutations, product
 
 import pytest
-from sympy import Rational
+from mutants import changed
 
-from symdbm import InputError, LimitError
-from symdbm.constructions.codes import gray_sequences
-from symdbm.proofs import ids
-from symdbm.proofs.montufar_ay.ma_lemma_5 import sharing
-from symdbm.proofs.montufar_ay.ma_pair_unit import COUNTS
-from symdbm.steps import cases, family, reaches, subsets, supports
+from symdbm import InputError, LimitError, Undecided
+from symdbm.logic import forall, whole
+from symdbm.proofs import _gray_layers, ids
+from symdbm.proofs.beyond import least_rbms, star_schedules, star_unit
+from symdbm.proofs.le_roux_bengio import lrb_dbn, lrb_sharing
+from symdbm.proofs.montufar import m_proposition_9, m_proposition_10, m_theorem_1
+from symdbm.proofs.montufar_ay import ma_corollary_2, ma_pair_unit, ma_theorem_1, ma_theorem_3
+from symdbm.proofs.sutskever_hinton import sh_dbn
+from symdbm.steps import cases, family, proved, reaches, subsets, supports
 from symdbm.steps.statements import script
 
-ALL = "all sizes"
-# The least scope of each statement: ALL, or a noun with the sizes that it must list.
-SCOPES = {
-    "ma-pair-unit": ALL,
-    "ma-theorem-1": ("targets on each support", "n", range(1, 5)),
-    "ma-corollary-2": ("targets", "n", range(1, 11)),
-    "ma-three-states": ALL,
-    "ma-lemma-4": ("cases", "b", range(1, 5)),
-    "ma-lemma-5": ALL,
-    "ma-theorem-3": ("targets", "n", (2, 4, 7, 12)),
-    "ma-counting": ALL,
-    "lrb-rbm": ("targets", "n", range(1, 9)),
-    "lrb-sharing": ALL,
-    "lrb-dbn": ("targets", "n", (2, 4, 8)),
-    "sh-dbn": ("targets", "n", range(1, 7)),
-    "m-proposition-5": ALL,
-    "m-proposition-6": ALL,
-    "m-proposition-7": ALL,
-    "m-proposition-8": ALL,
-    "m-proposition-9": ("targets on each support", "n", range(1, 5)),
-    "m-proposition-10": ALL,
-    "m-theorem-1": ("targets", "n", range(1, 13)),
-    "m-corollary-2": ("targets", "n", range(1, 13)),
-    "m-proposition-3": ("cases", "n", (3, 5)),
-    "m-theorem-4": ("targets", "q = 4, n", range(1, 7)),
-    "slip-pair-weights": ALL,
-    "slip-iterated-limit": ("parameters", "n", [2]),
-    "slip-lemma-4-indices": ("cases", "b", range(1, 5)),
-    "slip-lemma-5-zero": ALL,
-    "slip-rbm-parameters": ALL,
-    "slip-depth-formula": ("targets", "n", range(1, 13)),
-    "slip-general-depth": ("targets", "n", range(3, 13)),
-    "slip-width-one": ("cases", "n", (3, 5)),
-    "star-unit": ALL,
-    "pair-schedules": ("targets", "n", range(4, 13)),
-    "star-schedules": ("targets", "n", range(4, 13)),
-    "depth-order": ("targets", "n", range(6, 15)),
-    "hamming-rbm": ("targets", "n", range(3, 13)),
-    "common-scale": None,
-    "bounded-dbm": ALL,
+MISPRINTS = {"slip-pair-weights", "slip-rbm-parameters"}
+CITING = {"ma-counting", "m-theorem-1", "m-corollary-2", "m-theorem-4", "least-rbms"}
+LIMITED = {
+    "slip-iterated-limit": "these instances",
+    "slip-general-depth": "all n = 3 to 12 with L ≥ 2^n/(2·(n − log(n)/log(2) − 1))",
+    "slip-width-one": "these instances",
+    "pair-schedules": "all n = 4 to 12",
+    "star-schedules": "all n = 4 to 12",
+    "common-scale": "these instances",
+    "small-rbms": "these instances",
+    "least-rbms": "all n = 3 to 4; all n = 8 to 10",
 }
 
-# Each is a change to a script, and the start of a step that it must break.
-NEAR_MISSES = [
-    ("ma-pair-unit", {"half": Rational(1, 3)}, "Step 3: w̄·v + c̄"),
-    ("ma-theorem-1", {"saved": 2}, "König's witness"),
-    ("ma-corollary-2", {"saved": 2}, "Theorem 1's RBM"),
-    ("ma-three-states", {"fourth": lambda a, b, c: b + c - a}, "For any weights"),
-    (
-        "ma-lemma-4",
-        {"sequences": lambda b: [replace(s, prefix=s.prefix | 1) for s in gray_sequences(b)]},
-        "Property 1",
-    ),
-    ("ma-lemma-4", {"sequences": lambda b: [replace(s, turn=0) for s in gray_sequences(b)]}, "Property 3"),
-    ("ma-lemma-5", {"share": lambda own, later: sharing(later, own)}, "The induction step"),
-    ("ma-lemma-5", {"share": lambda own, later: sharing(own, 2 * later)}, "The whole chain"),
-    ("ma-theorem-3", {"saved": 1}, "The DBN"),
-    ("ma-counting", {"constraints": 0}, "The parameters less"),
-    ("lrb-rbm", {"spare": 0}, "With all states"),
-    ("lrb-sharing", {"margin": 0}, "The constructions' pair move"),
-    ("lrb-dbn", {"more": 0}, "One top unit"),
-    ("sh-dbn", {"per_state": 2}, "The DBN"),
-    ("slip-pair-weights", {"count": COUNTS[0, 1] + COUNTS[1, 1]}, "Both hold"),
-    ("slip-iterated-limit", {"ratio": 1}, "So it does"),
-    ("slip-lemma-4-indices", {"last": 2}, "The S_i"),
-    ("slip-lemma-5-zero", {"share": sharing}, "With any s"),
-    ("slip-rbm-parameters", {"excess": 2}, "It has"),
-    ("slip-general-depth", {"method": "gray"}, "The `gray` schedule"),
-    ("star-unit", {"height": 0}, "Where h_l = a_l"),
-    ("pair-schedules", {"method": "stars"}, "Every move"),
-    ("pair-schedules", {"method": "gray"}, "The schedules"),
-    ("star-schedules", {"saved": 1}, "From n = 4"),
-    ("depth-order", {"C": 15}, "So the last two"),
-    ("hamming-rbm", {"kink": 2}, "The parity"),
-    ("bounded-dbm", {"mirror": lambda weight: -weight / 2}, "The two signals"),
-]
+
+def test_the_scripts_are_in_reading_order():
+    assert len(ids()) == 41 and ids()[:3] == ["ma-pair-unit", "ma-theorem-1", "ma-corollary-2"]
 
 
-def listed(outcome, noun, name):
-    """The sizes that the scope gives for this noun."""
-    sizes = " ".join(own for kind, own in outcome.extent.ranges if kind == noun)
-    numbers = re.search(rf"{name} = (\d+ to \d+|\d+(, \d+)*)", sizes)[1]
-    ends = list(map(int, re.findall(r"\d+", numbers)))
-    return set(range(ends[0], ends[1] + 1) if "to" in numbers else ends)
-
-
-def test_the_scripts_are_these_in_this_order():
-    assert ids() == list(SCOPES)
-
-
-@pytest.mark.parametrize("name", SCOPES)
+@pytest.mark.parametrize("name", ids())
 def test_a_script_has_its_verdict_and_scope(name):
     outcome = script(name)()
-    assert outcome.verdict == ("refuted" if name.startswith(("slip", "common")) else "proved")
-    assert outcome.as_expected
-    if SCOPES[name] and not outcome.scope.endswith(ALL):
-        assert SCOPES[name] != ALL
-        noun, size, least = SCOPES[name]
-        assert listed(outcome, noun, size) >= set(least)
+    assert outcome.verdict == ("refuted" if name in MISPRINTS else "proved") and outcome.as_expected
+    assert outcome.claim and outcome.latex and not outcome.unchecked
+    assert bool(outcome.cited) == (name in CITING) and bool(outcome.slip) == name.startswith("slip")
+    assert outcome.for_all_sizes == (name not in LIMITED)
+    assert outcome.scope == LIMITED.get(name, outcome.scope)
 
 
-@pytest.mark.parametrize(("name", "change", "broken"), NEAR_MISSES, ids=[miss[0] for miss in NEAR_MISSES])
-def test_a_near_miss_is_refuted(name, change, broken):
-    outcome = script(name)(**change)
-    failed = [step for step in outcome.steps if step.verdict == "refuted" and step.role != "printed"]
-    assert any(step.text.startswith(broken) and step.witness for step in failed)
-    # A slip with a false mended line is left open.
-    assert outcome.verdict == ("undecided" if name.startswith("slip") else "refuted")
+@pytest.mark.parametrize("name", ids())
+def test_a_false_claim_is_not_proved_by_the_same_steps(name):
+    own, n = script(name), whole("n")
+    false = replace(own, claim=forall(n, n * n <= 2**n), function=lambda: own().steps)
+    assert (
+        false().verdict in ("refuted", "undecided") and false().conclusion.witness == "it is false at n = 3"
+    )
 
 
-def test_one_steepness_diverges_where_nested_ones_converge():
-    limit, *instances = script("common-scale")().steps
-    assert limit.kind == "limit" and limit.verdict == "refuted"
-    lows = [float(re.search(r"at least ([\d.]+)", step.witness)[1]) for step in instances]
-    assert 1 < lows[0] < lows[1] < lows[2]
-    assert script("common-scale")(steepness="nested").verdict == "proved"
+def test_the_claims_are_the_papers():
+    assert (
+        script("ma-corollary-2")().claim
+        == "for all whole n ≥ 1: RBM(n, 2^(n − 1) − 1) is universal on 2^n states"
+    )
+    assert script("m-theorem-1")().claim.startswith(
+        "(for all whole n ≥ 1, k ≥ 1, L ≥ 1: n ≤ 2^k + k + 1 and "
+        "L ≥ 2^(2^k + k + 1)/(2·(2^k + k + 1 − log(2^k + k + 1)/log(2) − 1)) ⇒ "
+        "DBM(l ↦ n, L) is universal on 2^n states) and "
+    )
+    assert not proved(m_theorem_1.sufficient_depth).cited
 
 
-@pytest.mark.parametrize(("name", "counts"), [("depth-order", 4), ("hamming-rbm", 3)])
-def test_the_counts_hold_for_all_sizes(name, counts):
-    own = [step for step in script(name)().steps if step.kind in ("identity", "inequality")]
-    assert [step.scope for step in own] == [ALL] * counts
-    assert script(name)().scope.startswith("the count for all sizes; all targets at n = ")
+def near_misses():
+    own = ma_pair_unit
+    yield "a pair for no unit", changed(own.raises_pair, own.m + 1, own.m)
+    yield "any factors", changed(own.raises_pair, own.ON_PAIR, True)
+    own = ma_theorem_1
+    yield "k − 2 units", changed(own.theorem_1, own.k - 1, own.k - 2)
+    yield "pairs along no unit", changed(own.theorem_1, own.are_pairs(own.k), True)
+    own = m_proposition_9
+    yield "m + 2 pairs", changed(own.proposition_9, own.m + 1, own.m + 2)
+    own = ma_corollary_2
+    yield "2^(n−1) − 2 units", changed(own.corollary_2, 2 ** (own.n - 1) - 1, 2 ** (own.n - 1) - 2)
+    own = lrb_sharing
+    yield "a pair along l", changed(own.sharing_theorem, own.j != own.l, True)
+    own = star_unit
+    yield "an arm along l", changed(own.star_move, ~own.J(own.l), True)
+    own = m_proposition_10
+    yield "pairs that meet", changed(own.proposition_10, own.DISJOINT, True)
+    yield "one direction twice", changed(own.proposition_10, own.DIRECTIONS, True)
+    own = _gray_layers
+    yield "too short a suffix", changed(own.gray_depth_is_enough, own.room, True)
+    yield "2^r − 1 layers", changed(own.gray_depth_is_enough, 2**own.r, 2**own.r - 1)
+    own = ma_theorem_3
+    bound = 2**own.width / (2 * (own.width - own.b))
+    yield "Theorem 3, a layer less", changed(own.theorem_3, bound, bound - 1)
+    own = lrb_dbn
+    yield "2ⁿ/n − 1 layers", changed(own.theorem_4, 2**own.n / own.n, 2**own.n / own.n - 1)
+    own = sh_dbn
+    yield "one hidden layer", changed(own.flagged_dbn, own.DEPTH, 1)
+    own = m_theorem_1
+    yield (
+        "n′ + 1 units",
+        changed(own.sufficient_depth, own.n <= own.width(own.k), own.n <= own.width(own.k) + 1),
+    )
+    yield "2^(2^k) − 1 layers", changed(own.gray_depth, 2**2**own.k, 2**2**own.k - 1)
+    yield "any depth", changed(own.sufficient_depth, own.L >= own.sufficient(own.k), True)
+    own = star_schedules
+    yield "stars, a layer less", changed(own.star_depths, own.depth(own.n), own.depth(own.n) - 1)
+    own = least_rbms
+    for shift in (-1, 1):
+        yield f"least {shift:+}", changed(own.by_cases, own.least(own.small), own.least(own.small) + shift)
 
 
-@pytest.mark.parametrize("name", ["ma-lemma-5", "m-proposition-6"])
-def test_sympy_has_not_made_the_sides_alike_before_the_step(name):
-    (step,) = (step for step in script(name)().steps if step.kind == "identity")
-    assert step.latex and all(len(set(both.split(" = "))) == 2 for both in step.latex.split(r",\quad "))
+@pytest.mark.parametrize("miss", [pytest.param(lemma, id=name) for name, lemma in near_misses()])
+def test_a_near_miss_is_not_proved(miss):
+    with pytest.raises(Undecided, match="no proof was found"):
+        _ = miss.theorem
 
 
 @pytest.mark.parametrize(
@@ -158,22 +128,12 @@ def test_a_limiting_construction_shows_each_stage_to_the_digits_asked(name, part
     assert re.search(r"total variation \d\.\d{29}e-", lines[-1])
 
 
-def test_only_the_dimension_argument_is_cited():
-    assert len(script("ma-counting")().cited) == 1
-    assert not script("ma-theorem-3")().cited
-
-
-def test_lemma_4_at_five_bits_on_request():
-    assert script("ma-lemma-4")(large=True).scope == "all cases at b = 1 to 5"
-
-
 @pytest.mark.parametrize("n", [5, 40])
-def test_theorem_1_for_a_given_support(n):
-    support = [word.ljust(n, "0") for word in ("0", "1", "01", "001", "11111")]
-    outcome = script("ma-theorem-1")(support=support)
-    assert outcome and outcome.scope == f"all targets on the given states at n = {n}"
-    assert outcome.steps[1].text.startswith("k = 4 ")
-    assert script("ma-theorem-1")(support=support, saved=2).verdict == "refuted"
+def test_theorem_1_shows_the_cover_of_a_given_support(n):
+    outcome = script("ma-theorem-1")(
+        support=[word.ljust(n, "0") for word in ("0", "1", "01", "001", "11111")]
+    )
+    assert outcome and any(step.text.startswith("k = 4 ") for step in outcome.steps)
 
 
 @pytest.mark.parametrize("support", [[], ["0", "01"], ["0x"]])
@@ -210,7 +170,7 @@ def test_a_scope_up_to_symmetry_says_so_and_claims_no_more():
     assert cases("", lambda both: len(both) == 2, both=subsets(supports(2), 2)).scope == "these instances"
 
 
-@pytest.mark.parametrize("name", ["lrb-dbn", "slip-pair-weights"])
+@pytest.mark.parametrize("name", ["ma-pair-unit", "slip-pair-weights"])
 def test_a_script_runs_on_its_own(name, tmp_path):
     path = script(name).function.__code__.co_filename
     run = subprocess.run([sys.executable, path], capture_output=True, encoding="utf-8", cwd=tmp_path)

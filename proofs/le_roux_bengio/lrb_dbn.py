@@ -35,7 +35,7 @@ k, L = whole("k", 1), whole("L", 1)
 n = 2**k
 
 
-@lemma(forall(k, L, implies(2**n / n <= L, is_universal(DBN(narrow(n), L), 2**n))))
+@lemma(forall(k, L, implies(L >= 2**n / n, is_universal(DBN(narrow(n), L), 2**n))))
 def theorem_4(p: Proof) -> None:
     """A prefix of k bits leaves n − k ≥ n/2 for the Gray code, which has 2ⁿ/n words."""
     p.have(n - k >= 2 ** (k - 1), power_above_exponent(k - 1), doubled_power(k - 1))

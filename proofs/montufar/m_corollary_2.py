@@ -30,7 +30,7 @@ MAPS = {
 n, k, L = whole("n", 1), whole("k", 1), whole("L", 1)
 m, K, f = whole("m", 1, below=n + 1), function("K", MATRIX), function("f", WHOLE, WHOLE)
 inputs, outputs, i = 2**m, 2 ** (n - m), whole("i", below=2**m)
-is_deep = (n <= width(k)) & (sufficient(k) <= L)
+is_deep = (n <= width(k)) & (L >= sufficient(k))
 
 stochastic = forall(
     K, implies(is_conditional(outputs, inputs, K), approximates_map(dbm(n, L), inputs, outputs, K))

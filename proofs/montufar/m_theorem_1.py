@@ -75,7 +75,7 @@ def prefix_length(p: Proof) -> None:
         inner.by(doubled_power(before))
 
 
-@lemma(forall(n, k, L, implies(n <= width(k), 2**2**k <= L, is_universal(dbm(n, L), 2**n))))
+@lemma(forall(n, k, L, implies(n <= width(k), L >= 2**2**k, is_universal(dbm(n, L), 2**n))))
 def gray_depth(p: Proof) -> None:
     """That leaves at most 2^k units for the Gray code, so 2^(2^k) layers are enough."""
     goal = p.goal
@@ -122,7 +122,7 @@ def formula_is_enough(p: Proof) -> None:
     p.by(whole_count, divisor_range(k), only=True)
 
 
-@lemma(forall(n, k, L, implies(n <= width(k), sufficient(k) <= L, is_universal(dbm(n, L), 2**n))))
+@lemma(forall(n, k, L, implies(n <= width(k), L >= sufficient(k), is_universal(dbm(n, L), 2**n))))
 def sufficient_depth(p: Proof) -> None:
     """The sufficient condition."""
     p.apply(gray_depth(n, k, L), formula_is_enough(k))

@@ -17,7 +17,7 @@ def formula(n: Term) -> Term:
     return 2**n / (2 * divisor(n))
 
 
-@lemma(forall(n, L, implies(formula(n) <= L, is_universal(dbm(n, L), 2**n))))
+@lemma(forall(n, L, implies(L >= formula(n), is_universal(dbm(n, L), 2**n))))
 def general_depth(p: Proof) -> None:
     """The `stars` schedules are within the formula, and the top RBM alone serves at n = 3."""
     larger = whole("n", 4, below=13)

@@ -121,8 +121,9 @@ INSTANCES = Scope()
 def _words(regions: list[Region]) -> str:
     """Of "sizes" and "cases", only the narrower is said, and neither beside another noun."""
     nouns, first = [region.noun for region in regions], regions[0]
-    if set(nouns) == {"sizes"} and first.limits and not (first.conditions or first.of or any(first.rows)):
-        return f"all {', '.join(str(own) for own in first.ranges if not own.is_full)}"
+    limited = ", ".join(str(own) for own in first.ranges if not own.is_full)
+    if set(nouns) == {"sizes"} and limited and not any(first.rows):
+        return f"all {limited} {replace(first, ranges=()).limits}".strip()
     said = [noun for noun in dict.fromkeys(nouns) if noun not in ("sizes", "cases")] or [min(nouns)]
     return f"all {' and '.join(said)} {first.limits}".strip()
 
