@@ -7,6 +7,8 @@ import pkgutil
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,3 +58,12 @@ def test_docstrings():
     for module in pkgutil.walk_packages(symdbm.__path__, "symdbm."):
         if ">>>" in Path(importlib.util.find_spec(module.name).origin).read_text(encoding="utf-8"):
             assert not doctest.testmod(importlib.import_module(module.name)).failed, module.name
+
+
+def test_the_tutorials_tests_pass_when_saved_as_it_says(tmp_path):
+    code = "\n".join(x for x in blocks(ROOT / "docs/proving.md", "python") if not x.startswith(">>>"))
+    (path := tmp_path / "test_claims.py").write_text(code, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "2 passed" in done.stdout and cli.run(["prove", str(path)]) == 0
