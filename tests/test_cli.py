@@ -64,7 +64,7 @@ def test_build_then_check(run, kind):
 
 def test_a_false_claim_and_an_undecidable_one(run):
     assert run("check net", net=SHAPE)[0] == 1
-    flat = SHAPE | {"weights": [[["0"], ["0"]]], "biases": [["0", "0"], ["1/3"]]}
+    flat = SHAPE | {"weights": [[["2"], ["0"]]], "biases": [["-1", "0"], ["-1"]]}
     assert run("check net --target t --epsilon 0", net=flat, t=[1, 1, 1, 1])[0] == 3
     del flat["claim"]
     assert "--target" in run("check net", net=flat)[1]["error"]

@@ -402,6 +402,19 @@ def test_pyagrum(tmp_path, network):
     assert theirs == pytest.approx(list(map(float, marginals(network))), rel=1e-5)
 
 
+def test_a_file_of_pyagrums_is_read_in_its_own_order(tmp_path):
+    gum = pytest.importorskip("pyagrum")
+    field, rng = gum.MarkovRandomField(), random.Random(0)
+    for name in "abcde":
+        field.add(gum.RangeVariable(name, "", 0, 1))
+    for pair in combinations("abcde", 2):
+        field.addFactor(rng.sample(pair, 2)).fillWith([rng.randint(1, 9) for _ in range(4)])
+    gum.saveMRF(field, str(path := tmp_path / "field.uai"))
+    engine = gum.ShaferShenoyMRFInference(field)
+    theirs = [engine.posterior(name).tolist()[1] for name in "abcde"]
+    assert theirs == pytest.approx(list(map(float, marginals(load(path)))))
+
+
 def mutated(rng, data):
     words = [b"0", b"-1", b"3", b"999999999", b"1e400", b"[]", b"{}", b'"x"', b"null", b"true", b"#", b"\xff"]
     for _ in range(rng.randint(1, 3)):

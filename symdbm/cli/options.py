@@ -42,7 +42,7 @@ kind = click.argument("kind", type=click.Choice([kind.value for kind in Kind], c
 method = click.option(
     "--method",
     type=click.Choice(METHODS, case_sensitive=False),
-    help="An RBM has pairs and hamming. The default gives the smallest network.",
+    help="An RBM has pairs, hamming and flat. The default gives the smallest network.",
 )
 digits = click.option("--digits", default=15, help="Significant digits.")
 inputs = click.option(

@@ -35,6 +35,12 @@ def read_uai(
 ) -> Opened:
     """The network whose weights are sums of the potentials' logs, each rounded to so many decimal places."""
     n, q, factors, notes = _factors(re.sub("#.*", "", text), path, places)
+    # pyAgrum writes each scope in any order, and the table's own, fastest first, in a comment.
+    stated = re.findall(r"(?m)^\d+ # \{(\d{1,9}(?:, \d{1,9})?)\}", text) if "# nbr Nodes" in text else []
+    orders = [tuple(map(int, words.split(",")))[::-1] for words in stated]
+    if orders and list(map(set, orders)) == [set(scope) for scope, _ in factors]:
+        factors = [(order, logs) for order, (_, logs) in zip(orders, factors)]
+        notes.append("the order of each table is taken from pyAgrum's comments")
     variables = [Variable(name_of(i), tuple(map(str, range(q)))) for i in range(n)]
     # A joint state's exponent is exactly one rounded log from each factor, and each is within a unit.
     model = Pairwise(

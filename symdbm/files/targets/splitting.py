@@ -59,7 +59,7 @@ def split_table(text: str, path: FilePath, options: Options) -> Table:
 
 def _cells(line: str, mark: str) -> tuple[str, ...]:
     if mark == " ":
-        line = " ".join(word for word in line.split() if word not in ("->", "=>", "→", "=", ":"))
+        line = " ".join(word for word in line.split() if word not in ("->", "=>", "→", "=", ":")) or line
     try:
         return tuple(map(str.strip, next(csv.reader([line], delimiter=mark, skipinitialspace=True))))
     except csv.Error as error:
