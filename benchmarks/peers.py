@@ -82,9 +82,12 @@ def pyagrum_sum(net):
 
 
 def numpy_log_partition(net):
-    """The direct sum over an RBM's visible states, in blocks that stay in the cache."""
-    ((W,), (b, c)), states = floats(net), _states(net.sizes[0])
-    blocks = np.split(states, max(len(states) // 4096, 1))
+    """The direct sum over the states of an RBM's smaller side, in blocks that stay in the cache."""
+    (W,), (b, c) = floats(net)
+    if len(c) < len(b):
+        W, b, c = W.T, c, b
+    states = _states(len(b))
+    blocks = np.array_split(states, 1 + len(states) * len(c) // 2**16)
     free = np.concatenate([v @ b + np.log1p(np.exp(v @ W + c)).sum(axis=1) for v in blocks])
     return free.max() + np.log(np.exp(free - free.max()).sum())
 

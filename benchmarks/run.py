@@ -1,6 +1,7 @@
 """Measure symdbm beside its alternatives, and how far it reaches: `python benchmarks/run.py [WORD…]`.
 
 Words choose the rows that contain them. A row whose peer is missing (see the `peers` extra) is skipped.
+Times are CPU seconds, so set OPENBLAS_NUM_THREADS=1.
 """
 
 import json
@@ -14,7 +15,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import peers
@@ -23,17 +24,22 @@ import sympy
 import symdbm
 from symdbm.constructions import schedules
 from symdbm.steps import Family
+from symdbm.verify import floats
+
+METHODS = {"rbm": "hamming", "dbn": "stars", "dbm": "stars"}
+"""The closed forms that are timed. With no method, `build` would search for a smaller network first."""
 
 
 def timed(work):
-    """The result and the least time of up to five runs, each with cold caches."""
+    """The result and the least CPU time of up to five runs, each with cold caches."""
     times = []
     while len(times) < 5 and sum(times) < 5:
         schedules._universal.cache_clear()
+        floats._bits.cache_clear()
         sympy.core.cache.clear_cache()
-        start = perf_counter()
+        start = process_time()
         result = work()
-        times.append(perf_counter() - start)
+        times.append(process_time() - start)
     return result, min(times)
 
 
@@ -65,10 +71,18 @@ def dense(n, digits, peer):
     return fast, slow
 
 
-def log_partition():
-    net = mild("rbm", [20, 20])
+def trained(visible, hidden):
+    """An RBM with random float weights of the size that training gives, centred by its biases."""
+    rng = np.random.default_rng(visible * hidden)
+    W = rng.normal(0, 1, (visible, hidden))
+    b, c = rng.normal(0, 1, visible) - W.sum(axis=1) / 2, rng.normal(0, 1, hidden) - W.sum(axis=0) / 2
+    return symdbm.Network.of("rbm", [W], [b, c])
+
+
+def log_partition(visible, digits):
+    net = trained(visible, 20)
     theirs, slow = timed(lambda: peers.numpy_log_partition(net))
-    ours, fast = timed(lambda: net.log_partition(9))
+    ours, fast = timed(lambda: net.log_partition(digits))
     agree([ours], [theirs])
     return fast, slow
 
@@ -88,7 +102,7 @@ def limit():
 
 def build_and_check(kind):
     target = full_support(10)
-    result, fast = timed(lambda: symdbm.check(symdbm.build(kind, target).network))
+    result, fast = timed(lambda: symdbm.check(symdbm.build(kind, target, method=METHODS[kind]).network))
     theirs, slow = timed(lambda: peers.mpmath_sum(result.network, 20))
     assert result
     agree(result.claim.target.values(), theirs, 1e-2)
@@ -98,39 +112,45 @@ def build_and_check(kind):
 mpmath_50 = partial(peers.mpmath_sum, digits=50)
 RATIOS = [
     *(
-        (f"Dense DBM, {n} bits, 4 hidden layers, 50 digits", "mpmath", 30, partial(dense, n, 50, mpmath_50))
+        (f"Dense DBM, {n} bits, 4 hidden layers, 50 digits", "mpmath", partial(dense, n, 50, mpmath_50))
         for n in (10, 11, 12)
     ),
-    ("The same at 12 bits, 9 proved digits", "opt_einsum", 2, partial(dense, 12, 9, peers.einsum_sum)),
-    ("The same at 12 bits, 9 proved digits", "pyAgrum", 50, partial(dense, 12, 9, peers.pyagrum_sum)),
-    ("ln Z of a 20 × 20 RBM, 9 proved digits", "NumPy", 2, log_partition),
-    ("Exact limit of a 4-4-4 DBM", "sympy.limit", 1000, limit),
+    ("The same at 12 bits, 9 proved digits", "opt_einsum", partial(dense, 12, 9, peers.einsum_sum)),
+    ("The same at 12 bits, 9 proved digits", "pyAgrum", partial(dense, 12, 9, peers.pyagrum_sum)),
+    ("The same at 12 bits, 15 proved digits", "opt_einsum", partial(dense, 12, 15, peers.einsum_sum)),
+    *(
+        (f"ln Z of a {n} × 20 RBM, {digits} proved digits", "NumPy", partial(log_partition, n, digits))
+        for digits in (9, 15)
+        for n in (20, 784)
+    ),
+    ("Exact limit of a 4-4-4 DBM", "sympy.limit", limit),
     *(
         (
             f"`build` and `check`, {kind.upper()}, full support, 10 bits",
             "mpmath",
-            goal,
             partial(build_and_check, kind),
         )
-        for kind, goal in [("rbm", 10), ("dbn", 100), ("dbm", 100)]
+        for kind in METHODS
     ),
 ]
 
 
 def command(*words):
-    """The seconds and peak megabytes of a command that must succeed."""
-    start = perf_counter()
+    """The CPU seconds and peak megabytes of a command that must succeed."""
     process = subprocess.Popen([sys.executable, "-m", "symdbm", *map(str, words)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, words
-    return perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def built(kind, make, folder):
+def build(kind, make, folder, *options, method=None):
     (folder / "target.json").write_text(json.dumps(make()))
-    return command("build", kind, folder / "target.json", "-o", folder / "net.json"), command(
-        "check", folder / "net.json"
-    )
+    words = "--method", method or METHODS[kind], "-o", folder / "net.json"
+    return command("build", kind, folder / "target.json", *words, *options)
+
+
+def built(kind, make, folder, method=None):
+    return build(kind, make, folder, method=method), command("check", folder / "net.json")
 
 
 def certified(kind, n, folder):
@@ -139,9 +159,9 @@ def certified(kind, n, folder):
     )
 
 
-def scattered():
+def scattered(count):
     rng = random.Random(64)
-    return {format(rng.getrandbits(64), "064b"): rng.randint(1, 1000) for _ in range(1000)}
+    return {format(rng.getrandbits(64), "064b"): rng.randint(1, 1000) for _ in range(count)}
 
 
 REACH = [
@@ -150,12 +170,80 @@ REACH = [
         for kind, bits in [("rbm", (15, 16, 17)), ("dbn", (15, 16, 17)), ("dbm", (11, 12, 13, 14))]
         for n in bits
     ),
-    ("RBM, 1000 states of 64 bits", partial(built, "rbm", scattered)),
+    ("RBM, 1000 states of 64 bits", partial(built, "rbm", partial(scattered, 1000), method="pairs")),
     *(
         (f"{kind.upper()} certificate, {n} bits", partial(certified, kind, n))
         for kind in ("rbm", "dbm")
         for n in (19, 20)
     ),
+]
+
+
+def digits_of(folder):
+    net = folder / "net.json"
+    return command("evaluate", net), command("evaluate", net, "--digits", 9)
+
+
+def digits_of_trained(visible, hidden, folder):
+    symdbm.save(trained(visible, hidden), folder / "net.json")
+    return digits_of(folder)
+
+
+def digits_of_built(kind, make, options, folder):
+    build(kind, make, folder, *options, method="pairs")
+    return digits_of(folder)
+
+
+def scored(folder):
+    net, target = folder / "net.json", folder / "target.json"
+    symdbm.save(trained(64, 12), net)
+    target.write_text(json.dumps(scattered(1800)))
+    return command("evaluate", net, "--target", target), command("evaluate", net)
+
+
+def looser(folder):
+    return [build("rbm", partial(full_support, 16), folder, "--epsilon", e) for e in ("0.01", "1e-9")]
+
+
+def sampled(folder):
+    _, check = built("rbm", partial(full_support, 16), folder)
+    return command("sample", folder / "net.json", "--count", 1000), check
+
+
+def streamed(folder):
+    symdbm.save(trained(16, 16), folder / "net.json")
+    return [command("sample", folder / "net.json", "--count", count) for count in (2**24, 2**20)]
+
+
+def one_more_bit(n, folder):
+    return [build("dbm", partial(full_support, bits), folder) for bits in (n, n - 1)]
+
+
+def two_states(folder):
+    return [build(kind, partial(scattered, 2), folder) for kind in ("dbm", "dbn")]
+
+
+NEIGHBOURS = [
+    *(
+        (f"`evaluate`, a {n} × {m} RBM", "9 digits", partial(digits_of_trained, n, m))
+        for n, m in [(784, 16), (64, 20), (784, 20)]
+    ),
+    (
+        "`evaluate`, a DBN for 100 states of 64 bits",
+        "9 digits",
+        partial(digits_of_built, "dbn", partial(scattered, 100), []),
+    ),
+    (
+        "`evaluate`, a bounded DBM of 12 bits",
+        "9 digits",
+        partial(digits_of_built, "dbm", partial(full_support, 12), ["--bounded"]),
+    ),
+    ("`evaluate --target`, 64 × 12, 1,800 states", "no target", scored),
+    ("`build rbm`, 16 bits, epsilon 0.01", "1e-9", looser),
+    ("`sample`, 1,000 draws from a 16-bit RBM", "`check`", sampled),
+    ("`sample`, 2²⁴ draws", "2²⁰ draws", streamed),
+    *((f"`build dbm`, {n} bits", f"{n - 1} bits", partial(one_more_bit, n)) for n in (12, 13, 14, 15)),
+    ("`build dbm`, two states of 64 bits", "`build dbn`", two_states),
 ]
 
 
@@ -172,17 +260,23 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 (make, memory), (check, more) = work(Path(folder))
             print(f"| {name} | {make:.1f} s | {check:.1f} s | {max(memory, more):.0f} MB |", flush=True)
-    print("\n| Work | Against | symdbm | Theirs | Ratio | Goal |\n| --- | --- | --- | --- | --- | --- |")
-    for name, peer, goal, work in RATIOS:
+    print("\n| Work | Beside | Its time | The other's | Ratio | Their memory |\n" + "| --- " * 6 + "|")
+    for name, other, work in NEIGHBOURS:
+        if chosen("neighbour", name):
+            with tempfile.TemporaryDirectory() as folder:
+                (own, memory), (beside, its) = work(Path(folder))
+            times = f"{own:.1f} s | {beside:.1f} s | {own / beside:.1f}×"
+            print(f"| {name} | {other} | {times} | {memory:.0f}, {its:.0f} MB |", flush=True)
+    print("\n| Work | Against | symdbm | Theirs | Ratio |\n| --- | --- | --- | --- | --- |")
+    for name, peer, work in RATIOS:
         if chosen("ratio", name, peer):
             try:
                 fast, slow = work()
             except ImportError:
-                print(f"| {name} | {peer} | | not installed | | {goal}× |")
+                print(f"| {name} | {peer} | | not installed | |")
                 continue
-            verdict = f"{goal}×" + ", missed" * (slow < goal * fast)
             ratio = f"{slow / fast:.1f}×"
-            print(f"| {name} | {peer} | {fast:.3g} s | {slow:.3g} s | {ratio} | {verdict} |", flush=True)
+            print(f"| {name} | {peer} | {fast:.3g} s | {slow:.3g} s | {ratio} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ def _least(trial: Callable[[Fraction, int], Result], claim: Approximates, plan: 
     spread = plan.roundings * (3 if claim.inputs else 1) / 12
     places = max(1, math.ceil((nats + math.log(spread)) / math.log(100)))
     t = _on_grid(nats / rate + math.log(plan.units + 1) * (rate + 1) / 3)
-    failed, failed_excess, proved, best = Fraction(0), math.inf, Fraction(0), None
+    failed, failed_excess, proved, proved_excess, best = Fraction(0), math.inf, Fraction(0), -math.inf, None
     for _ in track(iter(range(TRIALS)), "Seeking the least steepness"):
         result = trial(t, places)
         assert result.kl
@@ -116,7 +116,7 @@ def _least(trial: Callable[[Fraction, int], Result], claim: Approximates, plan: 
             leak = high - low.min(arb(plan.roundings**2) / (8 * 100**places))
             if leak * ball(t / 10).exp() > epsilon:
                 return result
-            proved, best = t, result
+            proved, proved_excess, best = t, excess, result
         elif not best and excess < 5 and failed_excess - excess < (t - failed) / 4:
             # More steepness no longer helps: what is left is rounding.
             places, t, failed, failed_excess = places + 1, failed, Fraction(0), math.inf
@@ -129,6 +129,8 @@ def _least(trial: Callable[[Fraction, int], Result], claim: Approximates, plan: 
         elif failed >= proved * 9 / 10 or proved - failed <= TENTH:
             return best
         else:
+            if 0 < failed_excess - proved_excess < math.inf:  # both ends are known, and so is the true rate
+                aim = failed + (proved - failed) * failed_excess / (failed_excess - proved_excess)
             # Each trial narrows the bracket by a tenth at least, or closes it.
             t = min(_on_grid(max(aim, failed * 1.08)), _on_grid(proved * 9 / 10), proved - TENTH)
     reason = f"no steepness was proved in {TRIALS} trials"

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from flint import arb, ctx
+from threadpoolctl import threadpool_limits
 
 from symdbm.cube.halfspaces import Affine
 from symdbm.cube.states import Array, Cube
@@ -73,7 +74,9 @@ class Dense:
         return is_far and units == tuple(range(self.network.sizes[self.layer]))
 
     def _slice(self, bits: int, prefix: int) -> dict[int, Interval]:
-        with ctx.workprec(bits):  # balls cannot be pickled
+        """As intervals, since balls cannot be pickled."""
+        # These products are too small to share among threads, which would only fight the other workers.
+        with ctx.workprec(bits), threadpool_limits(1, "blas"):
             return {key: Interval.of(value) for key, value in self._weigh(prefix).items()}
 
     def _weigh(self, prefix: int) -> dict[int, arb]:
