@@ -83,15 +83,14 @@ class Levelling:
         # The column of tens is a visible bias that is nearly free to change.
         slopes = np.column_stack([here.slopes, np.full(size, 10)])
         mixed = here.slopes * (self.x @ here.penalty_gradients) / size**0.5
-        for attempt in range(8):
-            damping *= 4 if attempt else 1
+        for tried in damping * 4.0 ** np.arange(8):
             # Each penalty involves one unit alone, so their block is diagonal and is eliminated first.
-            diagonal = np.sum(here.penalty_gradients**2, axis=0) + damping
+            diagonal = np.sum(here.penalty_gradients**2, axis=0) + tried
             scaled = mixed / np.sqrt(diagonal)
             system = slopes @ slopes.T
             system *= self.gram
             system -= scaled @ scaled.T
-            system[np.diag_indices(size)] += damping
+            system[np.diag_indices(size)] += tried
             try:
                 factor = cho_factor(system.T, overwrite_a=True, check_finite=False)
             except LinAlgError:
@@ -100,8 +99,8 @@ class Levelling:
             z = (here.penalties - mixed.T @ y) / diagonal
             moved = w - self.x.T @ (y[:, None] * here.slopes) / size**0.5 - here.penalty_gradients * z
             if self._at(moved, *goal).cost < here.cost:
-                return moved, max(damping / 5, 1e-14)
-        return w, min(damping, 1e3)
+                return moved, max(tried / 5, 1e-14)
+        return w, min(tried, 1e3)
 
     def _in_bits(self, w: Array) -> Array:
         """The same RBM on 0/1 units, with the visible bias that cancels the affine part."""
