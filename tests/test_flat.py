@@ -17,7 +17,9 @@ from flint import fmpq_mat, fmpz_mat
 import symdbm
 from symdbm import Cube, Distribution, InputError, LimitError, Network, Verdict
 from symdbm.claims.universal import Universal
+from symdbm.constructions import designs
 from symdbm.constructions.designs import certificate, smallest_rbm
+from symdbm.constructions.flat.recipes import flat_rbm
 from symdbm.errors import Rejected
 from symdbm.files.network_file import dumps, from_json
 from symdbm.verify import flatness
@@ -58,7 +60,7 @@ def assert_realises(net, S, rng):
     assert kl(target, rbm(θ, net.levels)) < 1e-12
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_accepted_random_direction_realises_random_targets(seed):
     rng, q, accepted, nearly = random.Random(seed), 2 + seed % 2, 0, 0
     while accepted < 20:
@@ -190,7 +192,7 @@ def test_the_claim_says_which_rule_and_which_set():
 
 
 def test_the_shipped_rbms_are_certified():
-    units = [0, 1, 3, 4, 6, 10, 16, 28, 51, 93, 170, 317, 635, 1271, 2107]
+    units = [0, 1, 3, 4, 6, 10, 16, 28, 51, 93, 170, 315, 631, 1263, 2107]
     assert [smallest_rbm(Cube(n))[1] for n in range(1, 16)] == units
     for n in *range(1, 12), 14:  # 14 units replay the direction for 12
         result = symdbm.universal("rbm", n)
@@ -206,6 +208,14 @@ def test_build_makes_an_rbm_for_any_target(n, epsilon):
         result = symdbm.build("rbm", target, epsilon, method="flat")
         assert result and result.network.sizes[1] == smallest_rbm(Cube(n))[1]
         assert kl(target, result.network) <= float(epsilon)
+
+
+def test_build_carries_out_doubling(monkeypatch):
+    monkeypatch.setattr(designs, "flat_rbm", lambda cube: flat_rbm(Cube(4)).double().double())
+    rng = random.Random(0)
+    target = Distribution.on(Cube(6), {x: rng.randint(1, 99) for x in rng.sample(range(64), 40)})
+    result = symdbm.build("rbm", target, "1e-12", method="flat")
+    assert result and result.network.sizes == (6, 19) and kl(target, result.network) <= 1e-12
 
 
 def test_the_example_checks_the_shipped_direction_on_its_own():

@@ -99,7 +99,7 @@ def test_a_search_refuses_bad_options(options, reason, run):
 def test_bounds_marks_where_the_two_sides_meet():
     rows = sizes.sizes(20)
     assert [row.depth_ours for row in rows] == DEPTHS
-    assert [row.n for row in rows if row.units_exact] == [1, 2, 3, 4, 8, 9, 10, 11]
+    assert [row.n for row in rows if row.units_exact] == [1, 2, 3, 4, 8, 9, 10, 11, 12]
     assert [row.n for row in rows if row.units_at_least_by == "certificate"] == [2, 3, 4]
     assert [(row.units_necessary, row.units_at_least) for row in rows[2:5]] == [(1, 3), (3, 4), (5, 5)]
 

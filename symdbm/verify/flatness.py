@@ -129,9 +129,9 @@ def doubled(first: Array, second: Array, margin: int = 1) -> Array:
     """
     m, exchange = first.shape[1] - 1, second[:, :1] - first[:, :1]
     θ = np.hstack([first, second[:, 1:], exchange])
-    off = np.abs(θ).sum(axis=0).max() + margin
-    θ[0, m + 1 :] -= off
-    return np.vstack([θ, np.array([-off] * (m + 1) + [off] * m + [2 * off], dtype=object)])
+    off = np.abs(θ).sum(axis=0) + margin
+    θ[0, m + 1 :] -= off[m + 1 :]
+    return np.vstack([θ, np.concatenate([-off[-1:], -off[1 : m + 1], off[m + 1 : -1], 2 * off[-1:]])])
 
 
 def _undoubled(θ: Array) -> Array | None:

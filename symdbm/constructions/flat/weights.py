@@ -72,21 +72,28 @@ class FlatRBM:
         return _split(self._solved(wanted, scale.t, floor))
 
     def _solved(self, wanted: Array, margin: int, floor: int) -> Array:
-        """g is `wanted` on the flat set, with each tie `margin` away, and below `floor` off it."""
-        if self.half:
-            first, second = (self.half._solved(wanted[bit::2], margin, floor) for bit in (0, 1))
-            return doubled(first, second, margin)
-        S, (g, logits) = list(self.states), self._landscape
-        finite = self._preimage(wanted << GUARD)
-        heights, leaning = landscape(self.cube, finite, S)
+        """An RBM with g = `wanted` and no tie within `margin` on the flat set, and g < `floor` off it."""
+        return self._combined(wanted, margin, self._multiple(wanted, margin, floor))
 
-        # The least multiple of θ that outweighs the finite part, on the flat set and off it.
+    def _multiple(self, wanted: Array, margin: int, floor: int) -> int:
+        """The least multiple of θ that outweighs the finite part. Halves share one, for smaller weights."""
+        if self.half:
+            return max(self.half._multiple(wanted[bit::2], margin, floor) for bit in (0, 1))
+        S, (g, logits) = list(self.states), self._landscape
+        heights, finite = landscape(self.cube, self._preimage(wanted << GUARD), S)
         slopes = logits[:, :, 1].astype(object)
-        needs = ((margin << GUARD) - np.sign(slopes) * leaning[:, :, 1]) // np.abs(slopes)
+        on_set = ((margin << GUARD) - np.sign(slopes) * finite[:, :, 1]) // np.abs(slopes)
         gaps = np.delete(g[S].min() - g, S).astype(object)
-        excess = (np.delete(heights, S).astype(object) - (floor << GUARD)) // gaps
-        multiple = max(needs.max(initial=0), excess.max(initial=0)) + 1
-        θ = multiple * self.θ + finite - self._preimage(multiple * g[S].astype(object))
+        off_set = (np.delete(heights, S).astype(object) - (floor << GUARD)) // gaps
+        return max(on_set.max(initial=0), off_set.max(initial=0)) + 1
+
+    def _combined(self, wanted: Array, margin: int, multiple: int) -> Array:
+        """That multiple of θ, and the finite part that also removes what is left of g."""
+        if self.half:
+            first, second = (self.half._combined(wanted[bit::2], margin, multiple) for bit in (0, 1))
+            return doubled(first, second, margin)
+        g = self._landscape[0][list(self.states)].astype(object)
+        θ = multiple * self.θ + self._preimage((wanted << GUARD) - multiple * g)
         return (θ + (1 << GUARD - 1)) >> GUARD
 
     def _preimage(self, values: Array) -> Array:
