@@ -138,7 +138,7 @@ class Claims:
         return self.one(*pairs, *laws, *laws)
 
     def claim(self):
-        left, right = self.pair(self.one(0, 1, 1, 1, 2, 2))
+        left, right = self.pair(self.one(0, 0, 1, 1, 1, 2) + (self.one(0, 1) if self.analytic else 0))
         relation = self.one("=", "=", "=", "<=", "<", ">=", ">")
         if relation != "=":
             right = self.one(right, right, right + 1, right - 1, Abs(right), S(0), self.leaf([])[0])
@@ -280,6 +280,7 @@ def witnessed(words):
 def is_proved_alone(left, relation, right):
     """With no search for a witness first, which would hide a false proof."""
     decider = Decider()
+    decider.known.ring.work //= 8  # a false claim uses all that it is given
     with suppress(Undecided, Exhausted):
         goal = Node(relation, TRUTH, (decider.of(S(left)), decider.of(S(right))))
         return decider.known.has_value(goal) and decider.known.proves(goal)
@@ -296,8 +297,11 @@ def checked(seed, analytic=False):
     false = is_false(*claim)
     assert not false or not (step or is_proved_alone(*claim)), (seed, claim)
     if step.verdict == "refuted":
-        with suppress(Unclear):
-            assert fails(*claim, witnessed(step.witness)), (seed, claim, step.witness)
+        try:
+            false = fails(*claim, witnessed(step.witness))
+            assert false, (seed, claim, step.witness)
+        except Unclear:
+            return "witness unclear", "refuted"
     return "false" if false else "not seen to fail", step.verdict.value
 
 

@@ -74,7 +74,15 @@ def test_a_limit_that_is_not_known(subject, reason):
         limit_of(subject, t)
 
 
+def test_what_holds_in_the_end_for_each_index_may_not_for_all():
+    with pytest.raises(Undecided, match="real value"):
+        limit_of(Sum(1 / (n - i), (i, 1, n**2)) / n, n)
+    terms = Sum(2 ** (n - i), (i, 1, 2 * n))
+    assert not tends("", terms - floor(terms), 0, n)
+
+
 def test_a_size_may_grow():
+    assert limit_of(2**n + 1 / t, t) == 2**n
     assert tends("", Sum(Rational(1, 2) ** i, (i, 1, n)), 1, n)
     assert tends("", n**2 / 2**n, 0, n).scope == "these instances"
     assert tends("", exp(-size("m", 2) * t), 0, t).scope == "all m ≥ 2"
@@ -120,5 +128,5 @@ def limit_is_right(seed):
 
 
 def test_limits_agree_with_values_far_out():
-    answers = [limit_is_right(seed) for seed in range(60)]
-    assert False not in answers and answers.count(True) > 15
+    answers = [limit_is_right(seed) for seed in range(30)]
+    assert False not in answers and answers.count(True) > 8

@@ -40,6 +40,8 @@ PROVED = [
     (log(1 + a / c), "=", log(a + c) - log(c)),
     (log(12), "=", 2 * log(2) + log(3)),
     (sympy.sin(x) ** 2 + sympy.cos(x) ** 2, "=", 1),
+    (sympy.sin(2 * x - y), "=", sympy.sin(2 * x) * sympy.cos(y) - sympy.cos(2 * x) * sympy.sin(y)),
+    (sympy.cos(2 * x), "=", 1 - 2 * sympy.sin(x) ** 2),
     (sympy.tanh(sympy.atanh(a / (a + 1)) + ZERO), "=", a / (a + 1)),
     (2 * x * y, "<=", x**2 + y**2),
     (log(a + 1), ">", log(a)),
@@ -89,6 +91,7 @@ PROVED = [
 
 REFUTED = [
     ((x + y) ** 2, "=", x**2 + 2 * x * y + y**2 + TINY, "they differ by about 1.0+e-200"),
+    (sympy.cos(x - y), "=", sympy.cos(x) * sympy.cos(y) - sympy.sin(x) * sympy.sin(y), "x = 1, y = 1"),
     (sqrt(x**2), "=", x, "x = -1"),
     (exp(pi * sqrt(163)), "=", 640320**3 + 744, "they differ by about 7.499"),
     (exp(TINY), "<=", 1 + TINY, "they differ"),
@@ -192,6 +195,11 @@ def test_textbook_facts():
 def test_verdicts_agree_with_brute_force(analytic):
     verdicts = Counter(random_claims.checked(seed, analytic)[1] for seed in range(20))
     assert verdicts["proved"] >= 5 and verdicts["refuted"] >= 5
+
+
+def test_a_witness_among_many_variables():
+    many = sympy.symbols("b:300", real=True)
+    assert identity("", a * sum(many), sum(many)).verdict == "refuted"
 
 
 def test_hopeless_work_ends():

@@ -14,6 +14,7 @@ from symdbm.symbolic.algebra import Decider
 from symdbm.symbolic.expressions import Expr, check_symbols, expression, unknowns_of
 from symdbm.symbolic.family import Family
 from symdbm.symbolic.masses import masses
+from symdbm.symbolic.printing import brief, is_short
 from symdbm.symbolic.size import Size
 from symdbm.symbolic.size import size as size
 
@@ -27,7 +28,6 @@ SIGNS = {
 }
 """In text and in LaTeX."""
 ENTRIES_SHOWN = 4
-NODES_SHOWN = 200
 
 
 class Pair(NamedTuple):
@@ -91,7 +91,7 @@ def _family_tends(text: str, family: Family, value: Any, layer: int) -> Step:
         raise InputError(f"the claim has {claimed.cube.n} units, but layer {layer} has {family.sizes[layer]}")
     scope = _scope(unknowns, f"the {family.architecture}")
     shown = _first(
-        [f"{state}: {_short(p)}" for state, p in islice(claimed.items(), ENTRIES_SHOWN)], len(claimed)
+        [f"{state}: {brief(p)}" for state, p in islice(claimed.items(), ENTRIES_SHOWN)], len(claimed)
     )
     formula = f"layer {layer} of the {family.architecture} → {{{shown}}}, as {family.t} → ∞"
     try:
@@ -155,30 +155,17 @@ def _scope(unknowns: set[Expr], of: str = "") -> Scope:
     return Scope.weakest([parameters, Scope.from_least(sizes)])
 
 
-def _is_short(x: Expr) -> bool:
-    parts = list(islice(sympy.preorder_traversal(x), NODES_SHOWN))
-    return len(parts) < NODES_SHOWN and all(max(abs(y.p), y.q) < 10**1000 for y in parts if y.is_Rational)
-
-
-def _short(x: Expr) -> str:
-    """A long side is not printed: its parts may be shared, and its text far longer than it is."""
-    if not _is_short(x):
-        return "…"
-    words = str(x)
-    return words if len(words) <= 400 else f"{words[:400]}…"
-
-
 def _first(entries: list[str], count: int) -> str:
     rest = [f"and {count - len(entries):,} more"] if count > len(entries) else []
     return "; ".join(entries + rest)
 
 
 def _formula(pairs: list[Pair], relation: str) -> str:
-    entries = [f"{_short(x)} {SIGNS[relation][0]} {_short(y)}" for _, x, y in pairs[:ENTRIES_SHOWN]]
+    entries = [f"{brief(x)} {SIGNS[relation][0]} {brief(y)}" for _, x, y in pairs[:ENTRIES_SHOWN]]
     return _first(entries, len(pairs))
 
 
 def _latex(pairs: list[Pair], relation: str) -> str:
-    if len(pairs) > ENTRIES_SHOWN or not all(_is_short(side) for _, *sides in pairs for side in sides):
+    if len(pairs) > ENTRIES_SHOWN or not all(is_short(side) for _, *sides in pairs for side in sides):
         return ""
     return r",\quad ".join(f"{sympy.latex(x)} {SIGNS[relation][1]} {sympy.latex(y)}" for _, x, y in pairs)

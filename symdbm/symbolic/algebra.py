@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 
 from symdbm.errors import InputError, Undecided, Verdict
-from symdbm.exact import rational, shown
+from symdbm.exact import rational
 from symdbm.logic.functions import exp, product, total
 from symdbm.logic.terms import TRUTH, Node, Shape, Term, Variable
 from symdbm.symbolic import inert
@@ -18,7 +18,8 @@ from symdbm.symbolic.assumptions import Assumed
 from symdbm.symbolic.growth import Eventually, NoLimit, OpenSign
 from symdbm.symbolic.polynomials import WORK, Exhausted
 from symdbm.symbolic.primitives import applied, cos, kind, log, natural, pi, raised, sin
-from symdbm.symbolic.refutation import Refutation
+from symdbm.symbolic.printing import quoted
+from symdbm.symbolic.refutation import Refutation, failure
 from symdbm.symbolic.translation import Expr, Translation
 
 FIRST_POINTS = 24
@@ -38,7 +39,7 @@ class Decider(Translation):
         if t is not None:
             assumed = Assumed.of(t)
             positive = replace(assumed, facts=assumed.facts | Assumed.of(sympy.Dummy(positive=True)).facts)
-            self.known = self.eventually = Eventually(self.always, self.declare(t, positive))
+            self.known = self.eventually = Eventually(self.always, self.declare(t, positive), self.sources)
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -50,11 +51,14 @@ class Decider(Translation):
 
     def relation(self, left: Expr, relation: str, right: Expr) -> Answer:
         """For all values that the assumptions allow."""
+        if isinstance(left, sympy.Rational) and isinstance(right, sympy.Rational):
+            witness = failure(rational(left), relation, rational(right), rational(left) - rational(right))
+            return Verdict.REFUTED if witness else Verdict.PROVED, witness
         try:
             with self._working():
                 sides = self.of(left), self.of(right)
             if relation != "=" and (symbol := self.not_real(*sides)) is not None:
-                raise InputError(f"{shown(str(symbol))} is not known to be real; make it with real=True")
+                raise InputError(f"{quoted(symbol)} is not known to be real; make it with real=True")
             return self._decided(sides[0], relation, sides[1], [left, right])
         except Undecided as error:
             return Verdict.UNDECIDED, str(error)
@@ -77,7 +81,7 @@ class Decider(Translation):
                     return Verdict.PROVED, ""
         except Undecided as error:
             reason = reason or str(error)
-        refutation = Refutation(self, left, relation, right)
+        refutation = Refutation(self, left, relation, right, self.allowance // 5)
         guesses = refutation.guessed()
         with self._working():
             if witness := refutation.witness(islice(guesses, FIRST_POINTS)):
@@ -92,7 +96,7 @@ class Decider(Translation):
             if witness := refutation.witness(guesses) or refutation.witness(refutation.proposed(goal)):
                 return Verdict.REFUTED, witness
         # The step cannot be proved any more, so the rest of a long list gets little time.
-        self.allowance //= 2
+        self.allowance = max(self.allowance // 2, WORK // 64)
         return Verdict.UNDECIDED, reason or "neither a proof nor a witness was found"
 
     def _limit(self, x: Expr) -> Term:
@@ -100,14 +104,14 @@ class Decider(Translation):
         if doubt := self.doubt(x):
             raise Undecided(doubt)
         # A limit extends to complex values only through sums and products of what does not grow.
-        for y, part, _ in self.parts:
+        for y, part, _ in self.parts_of(x):
             is_mixed = self.eventually.t.shape in part.free and (symbol := self.not_real(part)) is not None
             if is_mixed and type(y) not in (sympy.Add, sympy.Mul):
-                raise Undecided(f"{shown(str(symbol))} is not known to be real, which {shown(str(y))} needs")
+                raise Undecided(f"{quoted(symbol)} is not known to be real, which {quoted(y)} needs")
         try:
             return self.eventually.limit(read)
         except NoLimit:
-            raise Undecided(f"no finite limit was found for {shown(str(x))}") from None
+            raise Undecided(f"no finite limit was found for {quoted(x)}") from None
         except OpenSign as error:
             raise Undecided(
                 f"the assumptions do not fix the sign of {self._written(error.term, {})}"
@@ -119,7 +123,7 @@ class Decider(Translation):
             written = self._written(found, {})
             # sympy may have changed it as it was made.
             if self.doubt(written) or not self.always.proves(self.of(written) == found):
-                raise Undecided(f"sympy cannot hold the limit of {shown(str(x))}; `tends` can check it")
+                raise Undecided(f"sympy cannot hold the limit of {quoted(x)}; `tends` can check it")
         return written
 
     def _written(self, x: Term, indices: Mapping[Shape, Expr]) -> Expr:
@@ -145,7 +149,7 @@ class Decider(Translation):
         try:
             with self._working():
                 if (symbol := self.not_real(self.of(x))) is not None:
-                    return f"{shown(str(symbol))} is not known to be real; make it with real=True"
+                    return f"{quoted(symbol)} is not known to be real; make it with real=True"
                 return self.doubt(x)
         except Undecided as error:
             return str(error)
@@ -164,6 +168,12 @@ class Decider(Translation):
         return None
 
 
+def _written_exp(x: Expr) -> Expr:
+    """2**n, for exp(n·log 2)."""
+    logs = [factor for factor in sympy.Mul.make_args(x) if isinstance(factor, sympy.log)]
+    return logs[0].args[0] ** (x / logs[0]) if len(logs) == 1 else sympy.exp(x)
+
+
 WRITTEN: Mapping[Any, Callable[..., Expr]] = {
     "+": operator.add,
     "*": operator.mul,
@@ -176,7 +186,7 @@ WRITTEN: Mapping[Any, Callable[..., Expr]] = {
     **{"=": sympy.Eq, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge},
     natural: lambda x: x,
     raised: operator.pow,
-    exp: sympy.exp,
+    exp: _written_exp,
     log: sympy.log,
     sin: sympy.sin,
     cos: sympy.cos,

@@ -24,6 +24,8 @@ class Assumed:
     @classmethod
     def of(cls, unknown: Any) -> "Assumed":
         """From a symbol, an `IndexedBase` or an undefined `Function`."""
+        if isinstance(unknown, sympy.Idx):
+            unknown = unknown.label
         is_function = isinstance(unknown, sympy.FunctionClass)
         facts = unknown.default_assumptions if is_function else unknown.assumptions0
         known = frozenset((fact, holds) for fact, holds in facts.items() if holds is not None)

@@ -16,6 +16,7 @@ from symdbm.logic.functions import log
 from symdbm.logic.terms import REAL, Term, term
 from symdbm.logic.values import enclosed, value
 from symdbm.symbolic.algebra import Decider
+from symdbm.symbolic.printing import quoted
 from symdbm.symbolic.translation import FUNCTIONS, Expr, Translation
 
 IN_THE_LOGIC = {key: FUNCTIONS[key] for key in (sympy.Add, sympy.Mul, sympy.exp, type(sympy.E))} | {
@@ -51,7 +52,7 @@ def unknowns_of(expressions: Iterable[Expr]) -> set[Expr]:
 def check_symbols(unknowns: Iterable[Expr], t: Expr = None) -> None:
     """Refuse two symbols that look like one, and a t that cannot grow."""
     if t is not None and (not isinstance(t, sympy.Symbol) or t.is_positive is False):
-        raise InputError(f"t is a sympy Symbol that can grow to ∞, and {shown(str(t))} is not one")
+        raise InputError(f"t is a sympy Symbol that can grow to ∞, and {quoted(t)} is not one")
     named = (s for s in {*unknowns, t} - {None} if not isinstance(s, sympy.Dummy))
     for a, b in pairwise(sorted((str(s), isinstance(s, sympy.FunctionClass)) for s in named)):
         if a == b:
@@ -83,5 +84,5 @@ def logic_term(x: Expr, variables: Mapping[Expr, Term]) -> Term:
         power = logic_term(x.base, variables) ** abs(int(x.exp))
         return 1 / power if x.exp < 0 else power
     if type(x) not in IN_THE_LOGIC:
-        raise InputError(f"{shown(str(x))} is not a term of the logic")
+        raise InputError(f"{quoted(x)} is not a term of the logic")
     return IN_THE_LOGIC[type(x)](*(logic_term(part, variables) for part in x.args))

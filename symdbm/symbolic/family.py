@@ -21,6 +21,7 @@ from symdbm.symbolic.expressions import expression
 from symdbm.symbolic.limits import Limit, limit_of_layer, marginal
 from symdbm.symbolic.linear import LinearLayers, mapped
 from symdbm.symbolic.masses import SymbolicDistribution
+from symdbm.symbolic.printing import quoted
 from symdbm.symbolic.translation import Expr, Translation
 
 MAX_OPERATIONS = 2**23
@@ -66,7 +67,7 @@ class Family(LinearLayers):
     def direction(self) -> Network:
         """The slopes, scaled to integers: what the kernel's rules take."""
         if unknown := [slope for slope, _ in self.parts.values() if not slope.is_Rational]:
-            raise InputError(f"a direction has rational slopes, and {shown(str(unknown[0]))} is not one")
+            raise InputError(f"a direction has rational slopes, and {quoted(unknown[0])} is not one")
         slopes = Network.of(self.kind, *mapped(self, lambda x: rational(self.parts[x][0])), self.levels)
         return Network(self.kind, self.levels, slopes.W, slopes.b)
 

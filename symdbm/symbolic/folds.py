@@ -43,7 +43,7 @@ def _peeled(known: "Prover", count: Term, entry: Term) -> tuple[Term, list[Form]
     length = known.form(count)
     extra = math.floor(length.terms.get((), 0))
     if extra > (MAX_PEELED if length.constant is None else MAX_WRITTEN_OUT):
-        extra = 0
+        extra %= MAX_PEELED
     last: list[Form] = []
     while len(last) < extra and (length.constant is not None or known.shows(length.term >= 1)):
         length -= 1

@@ -5,11 +5,12 @@ or the exp of a constant times a product of scales that tends to ∞. A *remaind
 known only that it tends to 0, or only that it is bounded.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
 from symdbm.errors import Undecided
-from symdbm.logic.terms import Term, Variable, real
+from symdbm.logic.terms import Shape, Term, Variable, real
 from symdbm.symbolic.normal import log_form
 from symdbm.symbolic.polynomials import Atom, Form, Monomial, Number, quotient
 from symdbm.symbolic.primitives import cos, kind, log, sin
@@ -31,11 +32,11 @@ class OpenSign(Undecided):
 
 
 class Eventually(Prover):
-    """What holds for all large t. How large may depend on the other variables."""
+    """What holds for all large t. How large may depend on the formula's own variables."""
 
-    def __init__(self, parent: Prover, t: Variable) -> None:
+    def __init__(self, parent: Prover, t: Variable, own: Collection[Shape]) -> None:
         super().__init__(parent, t > 0)
-        self.t = t
+        self.t, self.own = t, own
         self.small: set[Atom] = set()
         self.bounded: set[Atom] = set()
         self.expansions: dict[tuple[Atom, Number], Form] = {}
@@ -47,7 +48,8 @@ class Eventually(Prover):
         return Form(self.ring, [(tuple(exponents.items()), number)]).term
 
     def _derives(self, goal: Term, thoroughly: bool) -> bool:
-        if (relation := sided(goal)) and self.t.shape in goal.free:
+        # Not for a sum's index, whose range may grow with t.
+        if (relation := sided(goal)) and self.t.shape in goal.free and all(x in self.own for x in goal.free):
             with suppress(Undecided):
                 if self._eventual_sign(self._expanded(self.form(relation[0]))) in relation[1]:
                     return True

@@ -7,7 +7,7 @@ step would not see what was written. These print like sympy's, whose printers go
 from typing import Any
 
 import sympy
-from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.precedence import PRECEDENCE, precedence
 
 
 class Inert(sympy.Function):
@@ -58,9 +58,13 @@ class Kept(Inert):
     def _eval_evalf(self, precision: int) -> Any:
         return self.args[0]._eval_evalf(precision)
 
+    @property
+    def precedence(self) -> int:
+        return precedence(self.args[0])
+
     def _sympystr(self, printer: Any) -> str:
-        return printer.parenthesize(self.args[0], PRECEDENCE["Pow"])
+        return printer.doprint(self.args[0])
 
     def _latex(self, printer: Any, exp: str = "") -> str:
-        words = printer.parenthesize(self.args[0], PRECEDENCE["Pow"])
+        words = printer.parenthesize(self.args[0], PRECEDENCE["Pow" if exp else "Add"])
         return f"{{{words}}}^{{{exp}}}" if exp else words

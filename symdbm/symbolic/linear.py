@@ -9,11 +9,11 @@ import sympy
 
 from symdbm.cube.states import Array
 from symdbm.errors import InputError
-from symdbm.exact import shown
 from symdbm.model.architecture import Kind
 from symdbm.model.layers import Layers, arrays
 from symdbm.symbolic.algebra import Decider
 from symdbm.symbolic.expressions import Expr, check_symbols, expression, unknowns_of
+from symdbm.symbolic.printing import quoted
 
 
 def linear(x: Expr, t: Expr) -> tuple[Expr, Expr]:
@@ -30,7 +30,7 @@ def linear(x: Expr, t: Expr) -> tuple[Expr, Expr]:
     if type(x) is sympy.Mul and len(growing) == 1:
         slope, rest = linear(growing[0], t)
         return sympy.Mul(slope, *fixed), sympy.Mul(rest, *fixed) if rest != 0 else rest
-    raise InputError(f"{shown(str(x))} is not linear in {t}")
+    raise InputError(f"{quoted(x)} is not linear in {t}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

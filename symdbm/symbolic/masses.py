@@ -9,9 +9,9 @@ import sympy
 
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
-from symdbm.exact import shown
 from symdbm.model.distribution import SHOWN, Distribution
 from symdbm.symbolic.expressions import Expr, expression, sign
+from symdbm.symbolic.printing import quoted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,7 +84,7 @@ def positive_masses(target: Any, levels: int) -> SymbolicDistribution:
     weights = masses(target, levels)
     for state, mass in weights.items():
         if sign(mass) != 1:
-            raise InputError(f"the weight {shown(str(mass))} of state {state} is not known to be positive")
+            raise InputError(f"the weight {quoted(mass)} of state {state} is not known to be positive")
     if not weights:
         raise InputError("no state has a positive weight")
     return weights

@@ -1,5 +1,6 @@
 """The normal form of a term. Where the hypotheses hold and the term has a value, its form has that value."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -12,10 +13,13 @@ from symdbm.logic.functions import exp, product, total
 from symdbm.logic.terms import REAL, WHOLE, Node, Term, floor, if_else
 from symdbm.symbolic.folds import product_form, total_form
 from symdbm.symbolic.polynomials import Atom, Form, Monomial, Number
-from symdbm.symbolic.primitives import applied, binomial, kind, log, natural, raised
+from symdbm.symbolic.primitives import applied, binomial, cos, kind, log, natural, pi, raised, sin
 
 if TYPE_CHECKING:
     from symdbm.symbolic.prover import Prover
+
+MAX_TURNS = 8
+"""The highest multiple of an angle that is written in its sine and cosine."""
 
 
 def normal_form(x: Term, known: "Prover") -> Form:
@@ -48,9 +52,7 @@ def normal_form(x: Term, known: "Prover") -> Form:
             return _choice(known, *x.args)
         case "floor":
             return _floor(known, x.args[0])
-    if op in RULES:
-        return RULES[op](known, *x.args)
-    return ring.opaque(op(*(form(y).term for y in x.args)))
+    return RULES[op](known, *x.args)
 
 
 def _choice(known: "Prover", condition: Term, then: Term, otherwise: Term) -> Form:
@@ -88,6 +90,19 @@ def _binomial(known: "Prover", n: Term, k: Term) -> Form:
     return known.form(if_else(k >= 0, product(natural(k), lambda i: (n - i) / (i + 1)), 0))
 
 
+def _rotation(known: "Prover", angle: Term) -> tuple[Form, Form]:
+    """Its cosine and sine, by the addition formulas."""
+    ring = known.ring
+    c, s = ring.number(1), ring.number(0)
+    for monomial, coefficient in known.form(angle).terms.items():
+        turns = abs(coefficient.numerator) if abs(coefficient.numerator) <= MAX_TURNS else 1
+        part = Form(ring, [(monomial, Fraction(abs(coefficient), turns))]).term
+        a, b = ring.opaque(cos(part)), ring.opaque(sin(part)) * (1 if coefficient > 0 else -1)
+        for _ in range(turns):
+            c, s = c * a - s * b, s * a + c * b
+    return c, s
+
+
 def log_form(x: Form, known: "Prover") -> Form:
     """Each factor of known sign gets a log of its own. The rest together are then positive too."""
     ring = known.ring
@@ -113,11 +128,13 @@ def log_form(x: Form, known: "Prover") -> Form:
 
 def _primes(number: Fraction) -> list[tuple[int, int]]:
     """The last factor of a long number may not be prime."""
-    return [
+    found = [
         (int(p), int(e) * sign)
         for part, sign in ((fmpz(number.numerator), 1), (fmpz(number.denominator), -1))
         for p, e in (part.factor() if part < 2**64 else part.factor(trial_limit=1000))
     ]
+    assert math.prod(Fraction(p) ** e for p, e in found) == number
+    return found
 
 
 def _floor(known: "Prover", x: Term) -> Form:
@@ -182,6 +199,9 @@ RULES: Mapping[Any, Callable[..., Form]] = {
     exp: lambda known, x: known.ring.exp(known.form(x)),
     log: lambda known, x: log_form(known.form(x), known),
     natural: lambda known, x: known.form(x),
+    cos: lambda known, x: _rotation(known, x)[0],
+    sin: lambda known, x: _rotation(known, x)[1],
+    pi: lambda known: known.ring.opaque(pi()),
     raised: _power,
     binomial: _binomial,
     total: total_form,

@@ -98,7 +98,7 @@ class Prover:
             with ctx.workprec(bits):
                 return evaluation.of(x, ())
         finally:
-            self.ring.spend(STEPS - max(evaluation.steps, 0))
+            self.ring.spend(2 * (STEPS - evaluation.steps))
 
     def signs(self, x: Term) -> frozenset[int]:
         """Those that x may have, by Arb for a constant and otherwise by its parts' signs."""
@@ -108,7 +108,7 @@ class Prover:
 
     def _evaluated_sign(self, x: Term) -> set[int]:
         with suppress(Undecided):
-            for bits in () if x.free or x.reach else PRECISIONS:
+            for bits in () if x.free else PRECISIONS:
                 with suppress(Imprecise):
                     return {sign(self.value(x, bits))}
         return set()
@@ -121,8 +121,6 @@ class Prover:
             return self.signs(x.args[0])
         if op == "negative":
             return {-s for s in self.signs(x.args[0])}
-        if op == "bound":
-            return INDEX.signs
         if op is exp:
             return {1}
         if op not in ("+", "-", "*", "/", raised):
@@ -206,7 +204,7 @@ class Prover:
         return False
 
     def proves(self, goal: Term, depth: int = INDUCTIONS) -> bool:
-        """The same, for a goal that is known to have a value wherever the hypotheses hold."""
+        """The same as `shows`, with all means."""
         if self.shows(goal, thoroughly=True):
             return True
         if goal.op == "and":
@@ -224,7 +222,9 @@ class Prover:
         for levels, n in itertools.product(sorted({1, depth}) if depth else (), counters):
             # A hypothesis about n might hold at n + 1 and not at n.
             known = next(k for k in self.line if all(n.shape not in h.free for h, _ in k.hypotheses))
-            if (known is self or known.has_value(gap)) and known._by_induction(gap, op, n, levels):
+            # Induction needs a value at every n. The goals of an outer one have theirs already.
+            has_values = (known is self and depth < INDUCTIONS) or known.has_value(gap)
+            if has_values and known._by_induction(gap, op, n, levels):
                 self._shown[goal.shape] = True
                 return True
         return False

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from itertools import islice
 
 from flint import arb, ctx
 
@@ -20,15 +21,13 @@ from symdbm.logic.values import (
     enclosed,
     sign,
 )
-from symdbm.logic.witnesses import GUESSES, Point, Table, points
+from symdbm.logic.witnesses import GUESSES, POINTS, Point, Table, points
 from symdbm.symbolic.abstraction import Abstraction
 from symdbm.symbolic.assumptions import Assumed
 from symdbm.symbolic.polynomials import Exhausted
 from symdbm.symbolic.prover import THOROUGH, Prover
 from symdbm.symbolic.translation import Translation
 
-STEPS = 200_000
-"""The most steps of evaluation for one relation, of which one point may take a tenth."""
 FAR: list[Value] = [20, -10, Fraction(1, 1000), 64, 100]
 
 
@@ -43,8 +42,8 @@ def _guesses(assumed: Assumed) -> list[Value]:
 class ExactEvaluation(Evaluation):
     """No ball shows that log 8 / log 2 is 3. The normal form may, for a part that has a value."""
 
-    def __init__(self, point: Point, known: Prover) -> None:
-        super().__init__(point, STEPS // 10)
+    def __init__(self, point: Point, steps: int, known: Prover) -> None:
+        super().__init__(point, steps)
         self.prover = known
         self.numbers = {shape: term(x) for shape, x in point.items() if not isinstance(x, Table)}
 
@@ -58,16 +57,19 @@ class ExactEvaluation(Evaluation):
 
 
 class Refutation:
-    def __init__(self, translation: Translation, left: Term, relation: str, right: Term) -> None:
+    def __init__(self, translation: Translation, left: Term, relation: str, right: Term, steps: int) -> None:
+        """`steps` of evaluation are allowed, of which one point among many may take a tenth."""
         self.translation, self.known = translation, translation.known.line[-1]
-        self.sides, self.gap, self.allowed = (left, right), left - right, ORDERS[relation]
+        self.sides, self.gap, self.relation = (left, right), left - right, relation
         self.unknowns = sorted(variables(left, right), key=lambda x: (isinstance(x.sort, tuple), x.name))
-        self.steps = STEPS
+        self.steps, self.share = steps, steps // (10 if self.unknowns else 2)
 
     def guessed(self) -> Iterator[Point]:
-        return points(
-            TRUE, self.unknowns, {x.shape: _guesses(self.known.assumed[x.shape]) for x in self.unknowns}
-        )
+        guesses = {x.shape: _guesses(self.known.assumed[x.shape]) for x in self.unknowns}
+        found = points(TRUE, self.unknowns, guesses)
+        yield from islice(found, 2)
+        # With many variables, the grid that comes first would vary only the last few.
+        yield from islice(found, POINTS // 3 if len(self.unknowns) > 6 else 0, None)
 
     def proposed(self, goal: Term) -> Iterator[Point]:
         """Where z3 could not rule out that the goal fails."""
@@ -77,7 +79,7 @@ class Refutation:
             for x in self.unknowns:
                 if (value := values.get(x.shape)) is not None and assumed[x.shape].admits(value):
                     point[x.shape] = int(value) if x.sort == WHOLE else value
-            self.steps += STEPS // 10
+            self.steps = self.share
             yield point
 
     def witness(self, candidates: Iterable[Point]) -> str:
@@ -86,24 +88,24 @@ class Refutation:
             if self.steps <= 0:
                 break
             with suppress(Undecided, Exhausted):
-                if failure := self._failure(point):
+                if words := self._failure(point):
                     entries = [entry for x in self.unknowns for entry in self._entries(x, (), point[x.shape])]
-                    return f"at {', '.join(entries)}, {failure}" if entries else failure
+                    return f"at {', '.join(entries)}, {words}" if entries else words
         return ""
 
     def _failure(self, point: Point) -> str:
         for bits in PRECISIONS:
-            evaluation = Evaluation(point, STEPS // 10)
+            evaluation = Evaluation(point, self.share)
             if bits == PRECISIONS[-1]:
-                evaluation = ExactEvaluation(point, self.known)
+                evaluation = ExactEvaluation(point, self.share, self.known)
             try:
                 with ctx.workprec(bits), suppress(Imprecise):
                     left, right, gap = (evaluation.of(x, ()) for x in (*self.sides, self.gap))
-                    return "" if sign(gap) in self.allowed else _sides(left, right, gap)
+                    return failure(left, self.relation, right, gap)
             except NoValue as error:
                 return f"a side has no value: {error}"
             finally:
-                self.steps -= (STEPS // 10 - evaluation.steps) * (1 + bits // 512) + 100
+                self.steps -= (self.share - evaluation.steps) * (1 + bits // 512) + 100
         return ""
 
     def _entries(self, x: Variable, arguments: tuple[Value, ...], value: Value) -> Iterator[str]:
@@ -117,14 +119,18 @@ class Refutation:
             yield f"{x.name} = {_number(value)}"
 
 
-def _sides(left: Value, right: Value, gap: Value) -> str:
+def failure(left: Value, relation: str, right: Value, gap: Value) -> str:
+    """In words, or nothing if the relation holds. `gap` is left − right."""
+    if sign(gap) in ORDERS[relation]:
+        return ""
     words = f"the left side is {_number(left)} and the right side is {_number(right)}"
-    close = abs(enclosed(gap)) < abs(enclosed(left)) / 10**9
-    return f"{words}; they differ by {_number(abs(gap))}" if close and sign(gap) else words
+    is_close = sign(gap) and abs(enclosed(gap)) < abs(enclosed(left)) / 10**9
+    return f"{words}; they differ by {_number(abs(gap))}" if is_close else words
 
 
 def _number(x: Value) -> str:
     """Exact if that is short."""
     if not isinstance(x, arb) and max(abs(x.numerator), x.denominator) < 10**40:
         return str(x)
-    return f"about {enclosed(x).str(15, radius=False)}"
+    with ctx.workprec(PRECISIONS[0]):
+        return f"about {enclosed(x).str(15, radius=False)}"

@@ -27,6 +27,7 @@ from symdbm.symbolic.primitives import (
     raised,
     sin,
 )
+from symdbm.symbolic.printing import quoted
 from symdbm.symbolic.prover import Prover
 
 Expr = Any
@@ -122,6 +123,14 @@ class Translation:
             self.parts.append((x, self.done[x], self.known))
         return self.done[x]
 
+    def parts_of(self, x: Expr) -> list[tuple[Expr, Term, Prover]]:
+        inner, stack = set(), [x]
+        while stack:
+            if (y := stack.pop()) not in inner:
+                inner.add(y)
+                stack += y.args
+        return [part for part in self.parts if part[0] in inner]
+
     def is_real(self, x: Term) -> bool:
         return x.free.isdisjoint(self.complex)
 
@@ -134,17 +143,15 @@ class Translation:
         """Why x may have no value, or may not be treated as real; nothing if all is well."""
         if not self.is_real(self.of(x)) and (part := self._not_entire(x)) is not None:
             symbol = self.not_real(self.of(x))
-            return f"{shown(str(symbol))} is not known to be real, which {shown(str(part))} needs"
+            return f"{quoted(symbol)} is not known to be real, which {quoted(part)} needs"
         if self.known.has_value(self.of(x)):
             return ""
-        inner = set(sympy.preorder_traversal(x))
-        lacking = (y for y, read, known in self.parts if y in inner and not known.has_value(read))
-        return f"{shown(str(next(lacking, x)))} is not known to have a real value"
+        lacking = (y for y, read, known in self.parts_of(x) if not known.has_value(read))
+        return f"{quoted(next(lacking, x))} is not known to have a real value"
 
     def _not_entire(self, x: Expr) -> Expr:
-        inner = set(sympy.preorder_traversal(x))
-        for y, read, known in self.parts:
-            if y not in inner or self.is_real(read) or type(y) in ENTIRE or isinstance(y, sympy.Symbol):
+        for y, read, known in self.parts_of(x):
+            if self.is_real(read) or type(y) in ENTIRE or isinstance(y, sympy.Symbol):
                 continue
             if type(y) is sympy.Pow:
                 base, exponent = read.args
@@ -173,6 +180,8 @@ class Translation:
                     f"two different symbols are named {shown(x.name)}; make it once, and use that one"
                 )
             return self._unknown(x, ())
+        if type(x) is sympy.Idx and len(x.args) == 1:  # one with a range is known only as an index
+            return self._unknown(x, ())
         if type(x) is sympy.Indexed and type(x.base) is sympy.IndexedBase:
             return self._unknown(x.base, x.indices)
         if isinstance(x, AppliedUndef):
@@ -196,7 +205,7 @@ class Translation:
 
     def declare(self, source: Expr, assumed: Assumed, arguments: int = 0) -> Variable:
         if assumed.says("commutative", False) or assumed.says("complex", False):
-            raise Undecided(f"{shown(str(source))} is not a number")
+            raise Undecided(f"{quoted(source)} is not a number")
         variable = self.variables[source, arguments] = self.known.variable(source.name, assumed, arguments)
         self.sources[variable.shape] = source
         if not assumed.says("real"):
@@ -218,7 +227,7 @@ class Translation:
 
     def _condition(self, x: Expr) -> Term:
         if type(x) not in CONDITIONS:
-            raise Undecided(f"the steps do not know the condition {shown(str(x))}")
+            raise Undecided(f"the steps do not know the condition {quoted(x)}")
         return CONDITIONS[type(x)](*map(self.of if x.is_Relational else self._condition, x.args))
 
     def _fold(self, fold: Callable[..., Term], body: Expr, limits: tuple[Expr, ...]) -> Term:
@@ -226,7 +235,7 @@ class Translation:
         if not limits:
             return self.of(body)
         index, *ends = limits[-1]
-        name = f"the range of {index} from {shown(str(ends[0]))} to {shown(str(ends[1]))}"
+        name = f"the range of {index} from {quoted(ends[0])} to {quoted(ends[1])}"
         read = [self.of(end) for end in ends if end not in (sympy.oo, -sympy.oo)]
         if len(read) < 2 or not all(self.is_real(end) and self.known.is_whole(end) for end in read):
             raise InputError(f"{name} needs ends that are known to be whole numbers")
