@@ -10,7 +10,6 @@ from sympy import Rational, exp, log
 
 from symdbm import Cube, InputError, LimitError, Network
 from symdbm.steps import Family, Undecided, family, identity, limit, normalised, size, tends, unknowns
-from symdbm.symbolic.family import limit as family_limit
 from symdbm.symbolic.inert import Abs, floor
 
 t = sympy.Symbol("t", positive=True)
@@ -219,4 +218,4 @@ def test_a_value_must_meet_its_assumptions():
 def test_limit_is_not_taken_for_sympys():
     for arguments in (1 / t, t, sympy.oo), (1 / t, t), (1 / t,):
         with pytest.raises(InputError, match=r"symdbm's .* not sympy's"):
-            family_limit(*arguments)
+            limit(*arguments)

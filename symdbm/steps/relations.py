@@ -16,7 +16,6 @@ from symdbm.symbolic.family import Family
 from symdbm.symbolic.masses import masses
 from symdbm.symbolic.printing import brief, is_short
 from symdbm.symbolic.size import Size
-from symdbm.symbolic.size import size as size
 
 SIGNS = {
     "=": ("=", "="),

@@ -252,7 +252,3 @@ def marginal(family: LinearLayers, layer: int) -> SymbolicDistribution:
     weights = layer_weights(family, layer, Arithmetic(weight))
     share = 1 / sympy.Add(*weights)
     return SymbolicDistribution(family.cube(layer), {x: weight * share for x, weight in enumerate(weights)})
-
-
-def limit(family: Any, layer: int = 0) -> Limit:
-    return family.limit(layer)

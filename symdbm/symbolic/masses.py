@@ -88,6 +88,3 @@ def positive_masses(target: Any, levels: int) -> SymbolicDistribution:
     if not weights:
         raise InputError("no state has a positive weight")
     return weights
-
-
-Symbolic = SymbolicDistribution
