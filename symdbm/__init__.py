@@ -21,7 +21,7 @@ from symdbm.plans.evaluation import Evaluation, evaluate
 from symdbm.plans.sampling import sample
 from symdbm.plans.scoring import Score
 from symdbm.recheck import check, score
-from symdbm.sizes import universal
+from symdbm.sizes import search, universal
 
 __all__ = [
     "Blueprint",
@@ -48,6 +48,7 @@ __all__ = [
     "read_target",
     "sample",
     "save",
+    "search",
     "score",
     "to_dimod",
     "to_sklearn",
