@@ -62,9 +62,12 @@ class Built(Result):
         rows = super()._rows()
         if self and not self.network.kind.deep and self.hidden_at_least:
             units, least = self.network.sizes[1], self.hidden_at_least
-            words = f"{units} hidden {'unit' if units == 1 else 'units'}, and {least - 1} "
-            words += "is impossible" if least == 2 else "are impossible"
-            rows.insert(2, ("least size" if units == least else "size", words))
+            size = f"{units} hidden {'unit' if units == 1 else 'units'}"
+            if units == least:
+                row = "least size", f"{size}, and {least - 1} {'is' if least == 2 else 'are'} impossible"
+            else:
+                row = "size", f"{size}, and fewer than {least} is impossible"
+            rows.insert(2, row)
         return rows
 
 

@@ -40,7 +40,7 @@ def smallest_fits(
         return
     search = _search(claim, effort, executor)
     if shape := search.smallest(partial(narrow, kind, claim.target.cube), sizes):
-        yield from _meeting(search, loss_for(shape, claim), search.best[shape.sizes])
+        yield from _meeting(search, search.loss(shape))
 
 
 def best_fits(
@@ -49,9 +49,10 @@ def best_fits(
     """Roundings of the best fit of this shape: some for the claim, and some for the bound that they reach."""
     if step_cost(shape, claim) > MAX_STEP:
         return (), ()
-    search, loss = _search(claim, effort, executor), loss_for(shape, claim)
+    search = _search(claim, effort, executor)
+    loss = search.loss(shape)
     fit = _best(search, loss, search.budget)
-    return _meeting(search, loss, fit) if fit.kl <= search.goal else (), _bounded(loss, fit)
+    return _meeting(search, loss) if fit.kl <= search.goal else (), _bounded(loss, fit)
 
 
 def fits_by_size(
@@ -63,7 +64,7 @@ def fits_by_size(
         shape = narrow(kind, claim.target.cube, size)
         if step_cost(shape, claim) > MAX_STEP:
             return
-        loss = loss_for(shape, claim)
+        loss = search.loss(shape)
         fit = _best(search, loss, search.left // (len(sizes) - done))
         yield _bounded(loss, fit)
         if fit.kl <= search.goal:
@@ -80,13 +81,14 @@ def _best(search: Search, loss: Loss, budget: int) -> Fit:
     is_met = search.attempt(loss.shape, STARTS * search.effort, budget * 2 // 3)
     fit = search.best[loss.shape.sizes]
     if not is_met:
-        fit = polished(loss, fit, search.goal, budget // 3)
+        fit = search.best[loss.shape.sizes] = polished(loss, fit, search.goal, budget // 3)
         search.left -= fit.cost
     return fit
 
 
-def _meeting(search: Search, loss: Loss, fit: Fit) -> Iterator[Network]:
-    light = lightened(loss, fit, search.goal, search.budget // 5)
+def _meeting(search: Search, loss: Loss) -> Iterator[Network]:
+    fit = search.lightest(loss.shape, search.budget // 12)
+    light = lightened(loss, fit, search.goal, search.budget // 6)
     for network, _ in roundings(loss, light, search.goal):
         yield replace(network, variables=loss.claim.target.variables, claim=loss.claim)
 

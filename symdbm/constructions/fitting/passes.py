@@ -87,7 +87,9 @@ def partition(matrix: Array, q: int, extra: Array | None = None) -> tuple[Array,
         own.append(fields[:, 0] + logs.sum(axis=0))
         factors.append(shares)
     sums = factors[0].transpose(0, 2, 1) @ factors[1]
-    logs = np.log(sums).sum(axis=0) + own[0][:, None] + own[1]
+    logs = own[0][:, None] + own[1]
+    for part in sums:  # one at a time, since large temporary arrays are slow
+        logs += np.log(part)
     total, p = normalised(logs.ravel() if extra is None else logs.ravel() + extra)
     table = p.reshape(logs.shape)
     ratios = np.divide(table, sums, out=sums)

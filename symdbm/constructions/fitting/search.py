@@ -10,7 +10,7 @@ import numpy as np
 
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.fitting.descent import Descent, Fit
-from symdbm.constructions.fitting.losses import by_newton, loss_for, step_cost
+from symdbm.constructions.fitting.losses import Loss, by_newton, loss_for, step_cost
 from symdbm.constructions.fitting.spins import Weights, flat, parameters, shapes, split
 from symdbm.constructions.fitting.starts import fresh, reused, softened
 from symdbm.cube.states import Array
@@ -23,6 +23,8 @@ ROUND = 4
 """Starts that do not depend on each other's ends, so that workers can share them, for each unit of effort."""
 PATIENCE = 48
 """Starts that must fail before a size is given up, for each unit of effort."""
+MORE = 8
+"""Starts in search of smaller weights, for each unit of effort."""
 
 
 class Search:
@@ -36,6 +38,13 @@ class Search:
         self.best: dict[Sizes, Fit] = {}
         self.shapes: dict[Sizes, Architecture] = {}
         self.starts = Counter[Sizes]()
+        self._loss: Loss | None = None
+
+    def loss(self, shape: Architecture) -> Loss:
+        """The last one is kept, since listing a wide target takes time."""
+        if self._loss is None or self._loss.shape.sizes != shape.sizes:
+            self._loss = loss_for(shape, self.claim)
+        return self._loss
 
     def least_cost(self, shape: Architecture) -> int:
         """Of a descent that is worth starting."""
@@ -43,23 +52,29 @@ class Search:
 
     def attempt(self, shape: Architecture, starts: int, allowance: int) -> bool:
         """Whether one of so many starts meets the goal, at about this cost or less."""
-        loss, sizes, least = loss_for(shape, self.claim), shape.sizes, self.least_cost(shape)
+        loss, sizes, least = self.loss(shape), shape.sizes, self.least_cost(shape)
         allowance = max(allowance, least)
         self.shapes[sizes] = shape
         for _ in track(count(), f"Fitting {shape}"):
             if not starts or allowance < least:
                 break
             number = min(max(allowance // (10 * least), 1), ROUND * self.effort, starts)
-            vectors = [self._start(shape, self.starts[sizes] + k) for k in range(number)]
+            vectors = [self._start(loss, self.starts[sizes] + k) for k in range(number)]
             descent = Descent(loss, self.goal, allowance // number)
             for fit in spread(descent.from_afar, vectors, self.executor, "Starts"):
                 self.left, allowance, starts = self.left - fit.cost, allowance - fit.cost, starts - 1
                 self.starts[sizes] += 1
-                if sizes not in self.best or fit.kl < self.best[sizes].kl:
-                    self.best[sizes] = fit
+                self.best[sizes] = min(self.best.get(sizes, fit), fit, key=self._rank)
                 if fit.kl <= self.goal:
                     return True
         return False
+
+    def lightest(self, shape: Architecture, allowance: int) -> Fit:
+        """A few more starts at a shape that meets the goal, since its fits differ much in their weights."""
+        stop, last = self.left - allowance, self.starts[shape.sizes] + MORE * self.effort
+        while self.starts[shape.sizes] < last and self.left - stop > 5 * self.least_cost(shape):
+            self.attempt(shape, last - self.starts[shape.sizes], self.left - stop)
+        return self.best[shape.sizes]
 
     def smallest(self, shape_of: Callable[[int], Architecture], sizes: range) -> Architecture | None:
         """Climb quickly to a size that meets the goal, and then work down from it with patience."""
@@ -88,6 +103,9 @@ class Search:
             enough -= 1
         return shape_of(enough) if enough in sizes else None
 
+    def _rank(self, fit: Fit) -> tuple[float, float]:
+        return max(fit.kl, self.goal), float(fit.vector @ fit.vector)
+
     def _is_hopeless(self, shape_of: Callable[[int], Architecture], failed: list[int]) -> bool:
         """Whether the goal is out of reach even if each new unit gains as much as the last ones did."""
         if len(failed) < 4 or self.left > self.budget * 7 // 8 or shape_of(failed[-1]).depth > 1:
@@ -96,7 +114,8 @@ class Search:
         needed = (last - self.goal) * (failed[-1] - failed[-3]) / max(before - last, last / 1e6)
         return 4 * self.least_cost(shape_of(failed[-1] + math.floor(needed))) > self.left
 
-    def _start(self, shape: Architecture, number: int) -> Array:
+    def _start(self, loss: Loss, number: int) -> Array:
+        shape = loss.shape
         random, own = np.random.default_rng([number, *shape.sizes]), shape.sizes
         alike = sorted(sizes for sizes in self.best if sizes[:-1] == own[:-1])
         larger, smaller = [s for s in alike if s > own], [s for s in alike if s < own]
@@ -107,7 +126,7 @@ class Search:
             return flat(reused(shape, softened(self._weights(smaller[-1])), 0, random))
         if number % 4 == 2 and own in self.best:
             return flat(reused(shape, softened(self._weights(own)), int(random.integers(1, 3)), random))
-        return flat(fresh(shape, random))
+        return flat(fresh(loss, random))
 
     def _weights(self, sizes: Sizes) -> Weights:
         return split(self.best[sizes].vector, shapes(self.shapes[sizes]))

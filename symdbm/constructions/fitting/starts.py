@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from symdbm.constructions.fitting.spins import Weights, shapes
+from symdbm.constructions.fitting.losses import Loss, Wide
+from symdbm.constructions.fitting.spins import Weights, corners, shapes
 from symdbm.model.architecture import Architecture
 
 COPY = 3.0
@@ -11,12 +12,18 @@ MILD = 4.0
 """A unit with longer weights is saturated, and hardly moves."""
 
 
-def fresh(shape: Architecture, random: np.random.Generator) -> Weights:
-    spread = random.uniform(1, 2.5) if shape.depth == 1 else 0.5
-    weights = [random.normal(0, spread / np.sqrt(size[0]), size) for size in shapes(shape)]
+def fresh(loss: Loss, random: np.random.Generator) -> Weights:
+    is_wide, q = isinstance(loss, Wide), loss.shape.levels
+    spread = 0.5 if is_wide or loss.shape.depth > 1 else random.uniform(1, 2.5)
+    weights = [random.normal(0, spread / np.sqrt(size[0]), size) for size in loss.shapes]
     for matrix in weights[:-1]:
-        matrix *= 0.5
-        matrix += COPY / (shape.levels - 1) * np.eye(*matrix.shape)
+        if matrix.shape[0] == matrix.shape[1]:
+            matrix *= 0.5
+            matrix += COPY / (q - 1) * np.eye(len(matrix))
+    if is_wide:
+        # Otherwise the few hidden units are spent on doing what the visible biases can.
+        marginals = (1 + (loss.p @ loss.tables[0])[1:].reshape(-1, q - 1) @ corners(q).T) / q
+        weights[0][1:, 0] = (np.log(marginals + 0.01) @ corners(q) / q).ravel()
     return weights
 
 
