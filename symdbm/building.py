@@ -14,7 +14,7 @@ from typing import Any
 from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions import fitting, obstacles
-from symdbm.constructions.proposals import MAX_EFFORT, Constructions, Proposal  # noqa: F401
+from symdbm.constructions.proposals import Constructions, Proposal
 from symdbm.cube.states import Cube
 from symdbm.deciding import decide
 from symdbm.errors import InputError, LimitError, Undecided, Verdict

@@ -119,6 +119,7 @@ def test_the_smallest_closed_form_serves_where_floats_cannot():
     target = random_target(random.Random(0), 5, zeros=0)
     assert symdbm.build("rbm", target, "1e-40").network.sizes == (5, 6)
     assert symdbm.build("rbm", target, "1e-40", method="pairs").network.sizes == (5, 15)
+    assert symdbm.build("dbn", target, "1e-40").network.depth == 2
     assert symdbm.build("rbm", {"00000": 1, "00001": 2}, "1e-40").network.sizes == (5, 0)
 
 

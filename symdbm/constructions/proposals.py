@@ -20,6 +20,8 @@ from symdbm.model.architecture import Architecture, Kind
 from symdbm.network import Network
 
 MAX_EFFORT = 10_000
+QUICK_FLAT = 12
+"""On more visible units a flat RBM takes over 10 seconds, so it needs more than the default effort."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,9 @@ class Constructions:
         if fits and self._size(fits[0].network) > at_least:
             with suppress(LimitError):
                 if self._closed_size < self._size(fits[0].network):
-                    yield from self.closed_form(self._closed_method)
+                    yield from self._smallest_closed_form()
         yield from fits
-        yield from self.closed_form(self._closed_method)
+        yield from self._smallest_closed_form()
 
     def fitted(self, at_least: int) -> Iterator[Proposal]:
         sizes = range(at_least, self._ample + 1)
@@ -97,7 +99,7 @@ class Constructions:
         # It takes a search to learn the closed form's size, so a shape that is far too small goes without.
         least = 1 if self.kind.deep else min(len(target) // target.cube.q**2 - 1, self._ample)
         if holds(shape, narrow(max(least, 0))) and holds(shape, narrow(self._closed_size)):
-            yield from self.closed_form(self._closed_method)
+            yield from self._smallest_closed_form()
         if fitting.step_cost(shape, self.claim) > fitting.MAX_STEP:
             sizes = range(1, min(room, self._ample) + 1)
             while sizes and not holds(shape, narrow(sizes[-1])):
@@ -115,23 +117,36 @@ class Constructions:
             return min(2 + 2 * cube.size // (cube.n * (cube.q - 1)) ** 2, states)
         return min(smallest_rbm(cube)[1], pairs.hidden_units(states, cube.q))
 
-    @cached_property
-    def _closed_method(self) -> str | None:
-        """`flat` is asked for by name, where it beats the default."""
-        if self.kind.deep:
-            return None
-        method, units = smallest_rbm(self.claim.target.cube)
-        if method == "flat" and units < len(self.claim.target) and units < self._units(None):
-            return method
-        return None
+    def _smallest_closed_form(self) -> Iterator[Proposal]:
+        if self._flat_size is not None:
+            with suppress(LimitError):
+                yield from self.closed_form("flat")
+        yield from self.closed_form(None)
 
     @cached_property
     def _closed_size(self) -> int:
-        units = self._units(self._closed_method)
-        return units // self.claim.target.cube.n if self.kind.deep else units
+        return self._usual_size if self._flat_size is None else self._flat_size
 
-    def _units(self, method: str | None) -> int:
-        return design(self.kind, self.claim.target.cube, list(self.claim.target.counts), method).units
+    @cached_property
+    def _usual_size(self) -> int:
+        return self._size_by(None)
+
+    @cached_property
+    def _flat_size(self) -> int | None:
+        """If it is less than the usual one. It serves the whole cube, so it cannot gain on a thin support."""
+        cube, states = self.claim.target.cube, len(self.claim.target)
+        is_slow = not self.kind.deep and cube.n > QUICK_FLAT and self.effort == 1
+        if cube.q == 2 and cube.n >= 4 and not is_slow and states * 2 * cube.n >= cube.size:
+            with suppress(LimitError):
+                size = self._size_by("flat") if self.kind.deep else smallest_rbm(cube)[1]
+                if size < self._usual_size:
+                    return size
+        return None
+
+    def _size_by(self, method: str | None) -> int:
+        cube = self.claim.target.cube
+        units = design(self.kind, cube, list(self.claim.target.counts), method).units
+        return units // cube.n if self.kind.deep else units
 
 
 def _fits(roundings: Iterable[Network]) -> Iterator[Proposal]:

@@ -10,7 +10,7 @@ from functools import partial
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.fitting.descent import Fit
 from symdbm.constructions.fitting.finish import lightened, polished, roundings
-from symdbm.constructions.fitting.losses import Loss, loss_for, step_cost
+from symdbm.constructions.fitting.losses import Loss, step_cost
 from symdbm.constructions.fitting.search import Search
 from symdbm.cube.states import Cube
 from symdbm.model.architecture import Architecture, Kind
