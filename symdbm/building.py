@@ -106,7 +106,7 @@ def build(
         goal = goal.at(result.network.claim.epsilon)
     else:
         result, impossibility = _settled(ways, shape_of(kind, goal.claim.target.cube, hidden), goal)
-    notes = tuple(dict.fromkeys([*goal.notes, *result.notes, *_unseen_inputs(goal.claim)]))
+    notes = (*goal.notes, *result.notes, *_unseen_inputs(goal.claim))
     return Built(**vars(replace(result, notes=notes)), goal=goal, impossibility=impossibility)
 
 
