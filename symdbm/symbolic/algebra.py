@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -42,8 +43,8 @@ class Decider(Translation):
             self.known = self.eventually = Eventually(self.always, self.declare(t, positive), self.sources)
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
-        self.known.ring.work = self.allowance
+    def _working(self, share: Fraction | int = 1) -> Iterator[None]:
+        self.known.ring.work = int(self.allowance * share)
         try:
             yield
         except (Exhausted, RecursionError):
@@ -83,7 +84,7 @@ class Decider(Translation):
             reason = reason or str(error)
         refutation = Refutation(self, left, relation, right, self.allowance // 5)
         guesses = refutation.guessed()
-        with self._working():
+        with self._working(Fraction(1, 8)):
             if witness := refutation.witness(islice(guesses, FIRST_POINTS)):
                 return Verdict.REFUTED, witness
         try:
@@ -92,11 +93,11 @@ class Decider(Translation):
                     return Verdict.PROVED, ""
         except Undecided as error:
             reason = reason or str(error)
-        with self._working():
+        with self._working(Fraction(1, 8)):
             if witness := refutation.witness(guesses) or refutation.witness(refutation.proposed(goal)):
                 return Verdict.REFUTED, witness
         # The step cannot be proved any more, so the rest of a long list gets little time.
-        self.allowance = max(self.allowance // 2, WORK // 64)
+        self.allowance = max(self.allowance // 4, WORK // 64)
         return Verdict.UNDECIDED, reason or "neither a proof nor a witness was found"
 
     def _limit(self, x: Expr) -> Term:

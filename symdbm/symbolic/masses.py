@@ -1,22 +1,21 @@
 """Distributions whose masses are sympy expressions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import sympy
 
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
-from symdbm.model.distribution import SHOWN, Distribution
+from symdbm.model.distribution import Distribution, Masses
 from symdbm.symbolic.expressions import Expr, expression, sign
 from symdbm.symbolic.printing import quoted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SymbolicDistribution(Mapping[str, Expr]):
-    """A distribution of sympy expressions. It iterates over its support, and is 0 at other states."""
+class SymbolicDistribution(Masses[Expr]):
+    """A distribution of sympy expressions."""
 
     cube: Cube
     masses: Mapping[int, Expr]
@@ -24,31 +23,19 @@ class SymbolicDistribution(Mapping[str, Expr]):
     def __getitem__(self, state: str) -> Expr:
         return self.masses.get(self.cube.parse(state), sympy.S.Zero)
 
-    def __contains__(self, state: Any) -> bool:
-        return self.cube.parse(state) in self.masses
+    @property
+    def support(self) -> Collection[int]:
+        return self.masses.keys()
 
-    def __iter__(self) -> Iterator[str]:
-        return map(self.cube.text, self.masses)
-
-    def __len__(self) -> int:
-        return len(self.masses)
+    def _latex(self, mass: Expr) -> str:
+        return sympy.latex(mass)
 
     def distribution(self) -> Distribution:
         """The same, if every probability is rational."""
         return Distribution.on(self.cube, self.masses)
 
-    def to_sympy(self) -> Any:
-        """The column vector of all qⁿ probabilities."""
-        return sympy.ImmutableSparseMatrix(self.cube.size, 1, {(x, 0): p for x, p in self.masses.items()})
-
     def __repr__(self) -> str:
-        rows = [f"{state}: {p}" for state, p in islice(self.items(), SHOWN)]
-        return "\n".join(rows + ["..."] * (len(self) > SHOWN))
-
-    def _repr_latex_(self) -> str:
-        rows = [rf"\mathtt{{{state}}} & {sympy.latex(p)}" for state, p in islice(self.items(), SHOWN)]
-        rows += [r"\vdots & \vdots"] * (len(self) > SHOWN)
-        return r"$\begin{array}{c|l} x & p(x) \\ \hline " + r" \\ ".join(rows) + r" \end{array}$"
+        return "\n".join(self._shown(lambda state, p: f"{state}: {p}"))
 
 
 def masses(target: Any, levels: int = 2) -> SymbolicDistribution:

@@ -21,7 +21,7 @@ from symdbm.logic.terms import REAL, Shape, Term, Variable, term
 from symdbm.symbolic.primitives import joined, kind, log, raised
 
 WORK = 1_000_000
-"""The work allowed for one relation, counted in products of two monomials."""
+"""The work allowed for one relation, counted in products of two short monomials."""
 MAX_BITS = 2**16
 """The longest coefficient."""
 MAX_FACTORED = 300, 40, 24
@@ -132,7 +132,7 @@ class Form:
         for monomial, coefficient in entries:
             terms[monomial] = terms.get(monomial, 0) + coefficient
         self.ring, self.terms = ring, {monomial: c for monomial, c in terms.items() if c}
-        ring.spend(len(terms) // 4 + 1)
+        ring.spend(sum(map(len, terms)) // 2 + 1)
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -148,7 +148,8 @@ class Form:
         bits = self._bits + other._bits
         if bits > MAX_BITS:
             raise Exhausted
-        self.ring.spend(len(self.terms) * len(other.terms) * (1 + (bits >> 10) ** 2))
+        length = sum(max(map(len, form.terms), default=0) for form in (self, other))
+        self.ring.spend(len(self.terms) * len(other.terms) * (1 + length // 3 + (bits >> 10) ** 2))
         return Form(self.ring, self._products(other))
 
     def _products(self, other: "Form") -> Iterator[tuple[Monomial, Number]]:
