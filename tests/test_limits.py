@@ -147,6 +147,7 @@ def test_bad_questions_are_refused():
     f = Family.of("rbm", [[[a * t]]], [[0], [0]], t)
     for ask in (
         lambda: f.at(1),
+        lambda: f.at(1, {a: c}),
         lambda: f.at(1, {a: -1}),
         lambda: f.limit(2),
         lambda: f.direction,

@@ -36,7 +36,7 @@ class Decider(Translation):
     def __init__(self, t: Expr = None) -> None:
         """`t` is the symbol that grows, for limits."""
         super().__init__()
-        self.t, self.allowance, self.always = t, WORK, self.known
+        self.allowance, self.always = WORK, self.known
         if t is not None:
             assumed = Assumed.of(t)
             positive = replace(assumed, facts=assumed.facts | Assumed.of(sympy.Dummy(positive=True)).facts)

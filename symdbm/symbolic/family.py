@@ -79,8 +79,8 @@ class Family(LinearLayers):
         point = {symbol: expression(x) for symbol, x in {**(values or {}), self.t: t}.items()}
         decider = Decider()
         for symbol in [self.t, *self.symbols]:
-            if symbol not in point:
-                raise InputError(f"the symbol {symbol} needs a value")
+            if symbol not in point or point[symbol].free_symbols:
+                raise InputError(f"the symbol {symbol} needs a number as its value")
             if not decider.admits(symbol, point[symbol]):
                 raise InputError(f"{symbol} = {point[symbol]} goes against the assumptions on {symbol}")
         translation = Translation({symbol: decider.of(x) for symbol, x in point.items()})

@@ -11,6 +11,7 @@ from symdbm.logic.functions import exp, product, total
 from symdbm.logic.solver import Attempt, Problem
 from symdbm.logic.terms import (
     REAL,
+    TRUTH,
     WHOLE,
     Node,
     Shape,
@@ -303,7 +304,7 @@ class Prover:
 
 
 def _against_zero(op: str, gap: Term) -> Term:
-    return Node(op, (gap == 0).sort, (gap, term(0, gap.sort)))
+    return Node(op, TRUTH, (gap, term(0, gap.sort)))
 
 
 def sided(goal: Term) -> tuple[Term, set[int]] | None:
