@@ -128,5 +128,5 @@ def limit_is_right(seed):
 
 
 def test_limits_agree_with_values_far_out():
-    answers = [limit_is_right(seed) for seed in range(30)]
+    answers = [limit_is_right(seed) for seed in range(45)]
     assert False not in answers and answers.count(True) > 8

@@ -107,6 +107,9 @@ REFUTED = [
     (Sum(i, (i, 1, n)), "=", n * (n - 1) / 2, "n = 1"),
     (Sum(r[i] ** 2, (i, 1, n)), "=", Sum(r[i], (i, 1, n)) ** 2, r"n = 2, r\[1\] = .*, r\[2\] = "),
     (Sum(r[i] * Sum(r[j], (j, 1, i)), (i, 1, n)), "=", Sum(r[i], (i, 1, n)) ** 2, "n = 2"),
+    (1 / sympy.Symbol("v", nonzero=True), ">", 0, "v = -1"),
+    ((-1) ** k, ">", 0, "k = 1"),
+    (binomial(-n, k), "=", binomial(-n, -n - k), "k = 1, n = 1"),
     # A side has no value.
     ((x**2 - 1) / (x - 1), "=", x + 1, "x = 1, a side has no value"),
     (log(x), "<", log(x) + 1, "x = 0, a side has no value"),
@@ -118,6 +121,7 @@ REFUTED = [
     (Sum((-1) ** i * binomial(n, i) * binomial(i, 6), (i, 0, n)), "=", 0, "n = 6, the left side is 1 "),
     (f(n) * Sum((-1) ** i * i * binomial(n, i), (i, 0, n)), "=", 0, r"n = 1, f\(1\) = "),
     # Empty ranges
+    (Sum(r[i], (i, 0, size("m", -1))), ">", 0, "m = -1"),
     (Sum(r[i], (i, 1, k)), ">", 0, "k = 0"),
     (g(k) * Product(0, (i, 1, k)), "<=", 0, "k = 0"),
     (Sum(1 / k, (i, 1, k)), "=", 1, "k = 0, the left side is 0"),
