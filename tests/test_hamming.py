@@ -62,7 +62,7 @@ def test_the_checks_are_the_constructions(k):
 
 def test_the_rbm_is_proved_universal_with_nothing_on_trust():
     found = rbm.proof()
-    assert found.verdict == "proved" and found.scope.startswith("all sizes")
+    assert found.verdict == "proved" and found.scope.startswith("all k ≥ 2")
     assert not found.cited and not found.unchecked
 
 

@@ -26,6 +26,7 @@ from symdbm.logic import (
     implies,
     indicator,
     log,
+    machines,
     mapping,
     maximum,
     notation,
@@ -229,7 +230,12 @@ def test_a_definition_has_no_other_variable():
 
 def test_two_definitions_with_one_name_are_two():
     one, other = define("g", (n,), n), define("g", (n,), n + 1)
-    assert follows("", forall(n, one(n) == other(n)), one, other).verdict == "refuted"
+    assert counterexample(forall(n, one(n) == other(n))) is not None
+    for formula in forall(n, one(n) != other(n)), define("exp", (x,), x)(0) == 0:
+        with pytest.raises(InputError, match="two different functions"):
+            follows("", formula, one, other)
+    with pytest.raises(InputError, match="one word"):
+        define("1 + g", (n,), n)
 
 
 @pytest.mark.parametrize(
@@ -262,7 +268,8 @@ def test_formulas_are_printed_as_they_are_grouped():
             "for all whole n ≥ 0: (for all whole 0 ≤ i < n: f(i) > 0) or n = 0",
         ),
         (total(n, lambda n: f(n) + 1) * 2, "(Σ[n′ < n] (f(n′) + 1))·2"),
-        (forall(n, m, x, f, f(n) > x), "for all whole n ≥ 0, m ≥ 0, real x, function f: f(n) > x"),
+        (forall(n, m, x, f, f(n) > x), "for all whole n ≥ 0, m ≥ 0, real x, f ∈ (ℤ→ℝ): f(n) > x"),
+        (mapping(n, m, n + m), "(n, m) ↦ n + m"),
         (real("x") == x, "x = x′"),
     ]:
         assert str(formula) == words
@@ -271,3 +278,26 @@ def test_formulas_are_printed_as_they_are_grouped():
 
 def test_names_never_reach_the_solver():
     assert not follows("", forall(real("x) (assert false"), term(False)))
+
+
+def test_a_conclusion_must_have_a_value():
+    c, inverse = real("c"), define("inverse", (x,), 1 / x)
+    harmonic = define("harmonic", (n,), lambda h: if_else(n < 0, 0, h(n - 1) + 1 / n), REAL, decreasing=n + 1)
+    p, q = function("p", WHOLE, REAL), function("q", WHOLE, REAL)
+    for unknowns, value_of, enough in [
+        ([x], 1 / x, x > 0),
+        ([x], log(x), x > 0),
+        ([x], inverse(x), x > 0),
+        ([z], 2**z, z > 0),
+        ([n, f], total(n, lambda i: 1 / f(i)), forall(i, f(i) > 0)),
+        ([n, p, q], machines.divergence(n, p, q), forall(i, q(i) > 0)),
+        ([n], harmonic(n), False),
+    ]:
+        for hypothesis, verdict in (True, "undecided"), (enough, "proved"):
+            claim = forall(*unknowns, implies(hypothesis, exists(c, c > value_of)))
+            assert proved(Lemma(claim, lambda p, x=value_of: p.take(x + 1))).verdict == verdict
+
+
+def test_a_deep_machine_with_no_hidden_layer_has_none():
+    q = function("q", WHOLE, REAL)
+    assert follows("", forall(q, machines.DBN(lambda l: 2, 0, q) == machines.RBM(2, 0, q)), machines.DBN)

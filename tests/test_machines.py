@@ -137,7 +137,7 @@ def test_a_certificate_gives_its_own_theorem_and_no_other():
         certified(softmax, softmax.claim)
 
     found = rule_out("rbm", (0,), Approximates(Distribution({"00": 1, "11": 1}), Fraction(1, 100)))
-    words = "q: RBM(2, 0, q) ⇒ KL(2^2, x ↦ (1/2 if x = 0, else (1/2 if x = 3, else 0)), q) > 1/100"
+    words = "RBM(2, 0, q) ⇒ KL(2^2, x ↦ (1/2 if x = 0, else (1/2 if x = 3, else 0)), q) > 1/100"
     assert str(certified(found.network, found.claim)).endswith(words)
     with pytest.raises(Undecided, match="rejected"):
         certified(replace(found.network, sizes=(2, 1)), found.claim)

@@ -22,7 +22,7 @@ from symdbm.steps.statements import script
 
 MISPRINTS = {"slip-pair-weights", "slip-rbm-parameters"}
 CITING = {"ma-counting", "m-theorem-1", "m-corollary-2", "m-theorem-4", "least-rbms"}
-LIMITED = {
+LIMITED = dict.fromkeys(MISPRINTS, "a counterexample") | {
     "slip-iterated-limit": "these instances",
     "slip-general-depth": "all n = 3 to 12 with L ≥ 2^n/(2·(n − log(n)/log(2) − 1))",
     "slip-width-one": "these instances",
@@ -30,7 +30,7 @@ LIMITED = {
     "star-schedules": "all n = 4 to 12",
     "common-scale": "these instances",
     "small-rbms": "these instances",
-    "least-rbms": "all n = 3 to 4; all n = 8 to 10",
+    "least-rbms": "all n = 3 to 4; all n = 8 to 11",
 }
 
 

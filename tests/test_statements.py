@@ -26,6 +26,7 @@ from symdbm.steps import (
     size,
     statement,
     states,
+    units,
 )
 
 n, x = size("n"), sympy.Symbol("x", real=True)
@@ -107,6 +108,34 @@ def test_a_scope_does_not_turn_on_a_name():
         )
 
 
+def test_a_domain_that_does_not_follow_the_listed_size_shows_its_own():
+    assert (
+        cases("", lambda k: inequality("", k, "<=", n + 3), k=units(5)).scope == "all sizes at units of k = 5"
+    )
+    capped = cases("", lambda n, s: s.count("1") < 3, n=range(1, 4), s=lambda n: states(min(n, 2)))
+    assert capped.scope.endswith("n = 3, units of s = 2")
+    diagonal = cases("", lambda q, n: q == n, q=[2, 3], n=lambda q: [q])
+    assert diagonal.scope == "all cases at q = 2, n = 2 and q = 3, n = 3"
+
+
+def test_no_way_of_consulting_a_statement_loses_what_it_cites():
+    citing = statement("citing")(lambda: [identity("", n, n), cite("a fact", "a book")])
+
+    @statement("asserts")
+    def asserts():
+        assert citing()
+        yield identity("", n, n)
+
+    for found in [
+        asserts(),
+        cases("", lambda m: True, m=[1, 5], where=lambda m: m < 3 or not earlier(citing)),
+        cases("", lambda m, k: True, m=[1], k=lambda m: [1] if earlier(citing) else []),
+    ]:
+        assert found and found.cited == ("a fact (a book)",)
+    with pytest.raises(InputError, match="false at n = 3"):
+        cite("", "a book", forall(a, a < 3))
+
+
 def test_a_hypothesis_shows_in_the_scope():
     assert (
         cases("", lambda n: True, n=range(1, 6), where=lambda n: n != 3).scope
@@ -166,11 +195,13 @@ def test_what_a_theorem_takes_on_trust_stays_on_it():
 
 
 def test_a_claim_shows_its_own_definitions():
-    easy = logic.define("is_universal", (a,), a > 0)
+    easy = logic.define("enough", (a,), a > 0)
     found = outcome(follows("", forall(a, easy(a)), easy), claim=forall(a, easy(a)))
-    assert found and "where for all whole n: is_universal(n) = (n > 0)" in repr(found)
+    assert found and "where for all whole n: enough(n) = (n > 0)" in repr(found)
 
 
+level, capped = logic.real("x"), whole("k", below=logic.minimum(a, 5))
+small = logic.define("small", (a, level), (a < 5) & (level > 0))
 width = logic.function("w", logic.WHOLE, logic.WHOLE)
 index, late, few = whole("i", below=a), whole("n", 4), whole("n", 1, below=11)
 
@@ -204,6 +235,10 @@ index, late, few = whole("i", below=a), whole("n", 4), whole("n", 1, below=11)
             f"all sizes with {forall(b, width(b) < 9)}",
             False,
         ),
+        (forall(a, ~((a < 5) & (a > 5))), "all n = 1 to 4", False),
+        (forall(a, index, implies(index < 2, index < 3)), "all sizes with the claim's hypotheses", False),
+        (forall(a, capped, capped < 5), "all sizes with the claim's hypotheses", False),
+        (forall(a, level, implies(small(a, level), a > 0)), "all sizes with the claim's hypotheses", False),
         (logic.term(2) > 1, "these instances", False),
     ],
     ids=lambda x: x if isinstance(x, str) else "",

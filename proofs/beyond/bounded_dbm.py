@@ -11,7 +11,7 @@ from symdbm.constructions.schedules import universal_schedule
 from symdbm.lemmas.affine import linear_dot, terms
 from symdbm.lemmas.convergence import eventually, exponential_decay
 from symdbm.lemmas.copying import flipped_dot, ruling_state
-from symdbm.lemmas.finite_sums import added_sums, single_term
+from symdbm.lemmas.finite_sums import added_sums, positive_sum, single_term
 from symdbm.lemmas.termwise import once
 from symdbm.logic import (
     REAL,
@@ -59,6 +59,8 @@ def backward_signal(p: Proof) -> None:
     """Let each unit copy h by a margin of t, plus the most that it can gain from the signal β from below.
     Then the signal that goes up tends to β(h) + hᵀ·W·h + b·h."""
     margins = p.have(copies)
+    with p.proving(forall(t, total(2**n, lambda x: exp(joint(t, x))) > 0)) as q:
+        q.apply(positive_sum(*q.goal.args[0].args))
     p.unfold(epsilon)
     decay = p.apply(exponential_decay(0, 1)).formula.args[0]
     p.take(maximum(0, eventually(p, decay, 0, epsilon / 2**n)))

@@ -105,7 +105,7 @@ def large_count(p: Proof) -> None:
     """Then D(n, k) ≤ 2ⁿ/(M·r) + 2ⁿ/(2·M·m) + 2^m + 2^r. From n = 24 on, these are at most 9/2, 24/5, 9/8
     and 9/2 times 2ⁿ/n²."""
     large = p.have(M >= 16, power_rises(k, 3), power_rises(3, k))
-    words, pairs, fits = 2 ** (m - k), 2 ** (n - 1 - k), power_above_exponent(k)
+    words, pairs, fits = 2 ** (m - k), 2 ** (n - 1 - k), p.apply(power_above_exponent(k))
     states = p.have(2**n == 2**m * 2**r, added_exponents(m, r))
     in_words = p.have(2**m == words * M, added_exponents(m - k, k), fits)
     in_pairs = p.have(2**n == 2 * pairs * M, added_exponents(n - 1 - k, k), doubled_power(n - 1), fits)
@@ -130,6 +130,7 @@ small, code = whole("n", 4, below=24), whole("k", 2, below=5)
 @lemma(forall(small, exists(code, (2**code <= small) & (depth(small, code) <= mapping(n, BOUND)(small)))))
 def small_count(p: Proof) -> None:
     """From n = 4 to 23, evaluate the formula."""
+    p.use(power_above_exponent)
     p.compute(small_count.claim)
 
 

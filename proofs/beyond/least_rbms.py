@@ -1,16 +1,16 @@
 """The least universal RBMs, from both sides."""
 
 from symdbm.lemmas.rbms import larger_universal_rbm
-from symdbm.logic import Term, forall, whole
+from symdbm.logic import Term, forall, term, whole
 from symdbm.logic.machines import RBM, is_universal
 from symdbm.proofs._parts import replayed, table
 from symdbm.proofs.beyond.small_rbms import too_small
 from symdbm.proofs.montufar_ay.ma_counting import necessary_rbm_units
-from symdbm.steps import Proof, Steps, earlier, lemma, statement
+from symdbm.steps import Proof, Steps, earlier, follows, lemma, statement
 
-UNITS = {3: 3, 4: 4, 8: 28, 9: 51, 10: 93}
+UNITS = {3: 3, 4: 4, 8: 28, 9: 51, 10: 93, 11: 170}
 least, m = table("least", UNITS), whole("m")
-small, large = whole("n", 3, below=5), whole("n", 8, below=11)
+small, large = whole("n", 3, below=5), whole("n", 8, below=12)
 
 
 def is_least(n: Term) -> Term:
@@ -31,8 +31,8 @@ def by_cases(p: Proof) -> None:
 
 @lemma(forall(large, m, is_least(large)))
 def by_counting(p: Proof) -> None:
-    """At n = 8, 9 and 10, the flat rule meets the count of parameters."""
-    _enough(p, large, range(8, 11))
+    """At n = 8 to 11, the flat rule meets the count of parameters."""
+    _enough(p, large, range(8, 12))
     count = p.compute(forall(large, least(large) - 1 < (2**large - (large + 1)) / (large + 1)))
     p.by(count(large), necessary_rbm_units(large, m), least)
 
@@ -43,12 +43,16 @@ def least_rbms(p: Proof) -> None:
     p.use(by_cases, by_counting)
 
 
-@statement("The least universal RBMs on 3, 4, 8, 9 and 10 units", claim=least_rbms, place=39)
-def proof() -> Steps:
-    """The least universal RBM has 3, 4, 28, 51 and 93 hidden units at n = 3, 4, 8, 9 and 10."""
+@statement("The least universal RBMs on 3, 4 and 8 to 11 units", claim=least_rbms, place=39)
+def proof(large: bool = False) -> Steps:
+    """The least universal RBM has 3, 4, 28, 51, 93 and 170 hidden units at n = 3, 4 and 8 to 11."""
     yield earlier("small-rbms")
     yield earlier("ma-counting")
     yield from (by_cases, by_counting, least_rbms)
+    if large:
+        claim = forall(m, is_universal(RBM(12, m), 2 ** term(12)) == (m >= 315))
+        facts = replayed("rbm", 12, "flat"), larger_universal_rbm(12, 315), necessary_rbm_units(12)
+        yield follows("At n = 12 it has 315", claim, *facts)
 
 
 if __name__ == "__main__":

@@ -119,7 +119,7 @@ def formula_is_enough(p: Proof) -> None:
     whole_count = p.have(
         2 ** width(k) == 2**2**k * (2 * 2**k), added_exponents(2**k, k + 1), doubled_power(k)
     )
-    p.by(whole_count, divisor_range(k), only=True)
+    p.by(whole_count, p.apply(divisor_range(k)), only=True)
 
 
 @lemma(forall(n, k, L, implies(n <= width(k), L >= sufficient(k), is_universal(dbm(n, L), 2**n))))

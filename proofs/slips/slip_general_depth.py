@@ -30,7 +30,7 @@ def general_depth(p: Proof) -> None:
 
 
 @statement(
-    "The depth for any n holds, by other schedules than the proof's",
+    "The supplement's depth holds for a DBM at n = 3 to 12, by other schedules",
     claim=general_depth,
     source="Montúfar 2015, supplement, comparisons with DBNs and RBMs",
     slip="gap",

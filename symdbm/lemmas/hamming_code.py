@@ -170,6 +170,7 @@ def codewords_are_apart(p: Proof) -> None:
 @lemma(forall(k, n, count(2**n, is_codeword(k)) == 2 ** (n - k)))
 def codeword_count(p: Proof) -> None:
     """The 2^k syndromes are equally common, since a flip exchanges any of them with 0."""
+    p.use(power_above_exponent(k))
     s, words = whole("s", below=2**k), ones(2**n, is_codeword(k))
     having = mapping(s, fibre(2**n, syndrome(k), lambda x: 1, s))
     with p.proving(forall(s, having(s) == words)) as q:

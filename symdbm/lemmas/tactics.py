@@ -293,6 +293,8 @@ class Lemma(Fact):
         self.statement = ""
         """The id of the statement whose claim this is."""
         self.running = False
+        self.known: list[Theorem] = []
+        """What its proof came to know."""
         if free := variables(self.claim):
             raise InputError(f"the variable {free[0]} is not quantified in {self.claim}")
 
@@ -308,7 +310,7 @@ class Lemma(Fact):
         try:
             proof = Proof(self.claim).introduce()
             self.proof(proof)
-            theorem = proof.theorem
+            theorem, self.known = proof.theorem, proof.known
         finally:
             self.running = False
         if theorem.hypotheses or theorem.formula.shape is not self.claim.shape:

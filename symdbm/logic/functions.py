@@ -54,8 +54,8 @@ def _log(value: Value) -> Value:
     return combined(arb.log, enclosed(value))
 
 
-exp = Primitive("exp", (x,), REAL, latex=r"\exp({0})", enclose=_exp)
-log = Primitive("log", (x,), REAL, latex=r"\log({0})", enclose=_log)
+exp = Primitive("exp", (x,), REAL, enclose=_exp)
+log = Primitive("log", (x,), REAL, enclose=_log)
 
 exp_of_sum = _theorem(forall(x, y, exp(x + y) == exp(x) * exp(y)))
 exp_above_tangent = _theorem(forall(x, exp(x) >= 1 + x))

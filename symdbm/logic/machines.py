@@ -53,15 +53,11 @@ is_distribution = define(
     "is_distribution",
     (N, p),
     forall(state, p(state) >= 0) & (total(N, p) == 1),
-    text="{1} ∈ Δ({0})",
-    latex=r"{1} \in \Delta_{{{0}}}",
 )
 is_supported = define(
     "is_supported",
     (N, S, p),
     forall(state, implies(~S(state), p(state) == 0)),
-    text="{2} is 0 outside ({1}) below {0}",
-    latex=r"\mathrm{{supp}}_{{{0}}}({2}) \subseteq ({1})",
 )
 simplex = define("Δ", (N, S, p), is_distribution(N, p) & is_supported(N, S, p))
 """simplex(N, S) is the model Δ(S) of all distributions on S."""
@@ -74,22 +70,16 @@ in_closure = define(
     "in_closure",
     (M, N, p),
     forall(epsilon, exists(q, M(q) & forall(state, abs(q(state) - p(state)) < epsilon))),
-    text="{0} approximates {2} on {1} states",
-    latex=r"{2} \in \overline{{{0}}}_{{{1}}}",
 )
 reaches = define(
     "reaches",
     (M, N, S),
     forall(p, implies(is_distribution(N, p), is_supported(N, S, p), in_closure(M, N, p))),
-    text="{0} reaches ({2}) among {1} states",
-    latex=r"\overline{{{0}}} \supseteq \Delta_{{{1}}}({2})",
 )
 is_universal = define(
     "is_universal",
     (M, N),
     forall(p, implies(is_distribution(N, p), in_closure(M, N, p))),
-    text="{0} is universal on {1} states",
-    latex=r"\overline{{{0}}} \supseteq \Delta_{{{1}}}",
 )
 
 # One layer.
@@ -126,7 +116,7 @@ bottom = whole("x", below=2 ** sizes(0))
 
 def _dbn(DBN: Symbol) -> Term:
     above = mapping(s, DBN(lambda l: sizes(l + 1), L - 1, s))
-    return if_else(L <= 1, RBM(sizes(0), sizes(1), q), FF(sizes(0), sizes(1), above, q))
+    return if_else(L <= 1, RBM(sizes(0), if_else(L == 1, sizes(1), 0), q), FF(sizes(0), sizes(1), above, q))
 
 
 DBN = define("DBN", (sizes, L, q), _dbn, TRUTH, decreasing=L)

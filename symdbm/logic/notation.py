@@ -7,7 +7,8 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symdbm.logic.functions import converges, product, real_power, total, whole_power
-from symdbm.logic.terms import REAL, TRUE, TRUTH, WHOLE, Shape, Term, Variable, opened, split, variables
+from symdbm.logic.machines import in_closure, is_distribution, is_supported, is_universal, reaches
+from symdbm.logic.terms import REAL, TRUE, TRUTH, WHOLE, Shape, Sort, Term, Variable, opened, split, variables
 
 BINDER, IMPLIES, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
 """How tightly each kind of term holds together."""
@@ -24,6 +25,10 @@ class Form(NamedTuple):
 
 def _relation(text: str, latex: str) -> Form:
     return Form(RELATION, (SUM, SUM), f"{{0}} {text} {{1}}", f"{{0}} {latex} {{1}}")
+
+
+def _phrase(text: str, latex: str) -> Form:
+    return Form(RELATION, (SUM, SUM, SUM), text, latex)
 
 
 FORMS = {
@@ -59,6 +64,14 @@ OVER_A_VARIABLE = {
     product: Form(SUM, (POWER, POWER), "Π[{0} < {2}] {1}", r"\prod_{{{0} < {2}}} {1}"),
     converges: Form(RELATION, (SUM, SUM), "{1} → {2} as {0} → ∞", r"{1} \to {2} \ ({0} \to \infty)"),
 }
+PHRASES = {
+    is_distribution: _phrase("{1} ∈ Δ({0})", r"{1} \in \Delta_{{{0}}}"),
+    is_supported: _phrase("{2} is 0 outside {1} below {0}", r"\mathrm{{supp}}_{{{0}}}({2}) \subseteq {1}"),
+    in_closure: _phrase("{0} approximates {2} on {1} states", r"{2} \in \overline{{{0}}}_{{{1}}}"),
+    reaches: _phrase("{0} reaches {2} among {1} states", r"\overline{{{0}}} \supseteq \Delta_{{{1}}}({2})"),
+    is_universal: _phrase("{0} is universal on {1} states", r"\overline{{{0}}} \supseteq \Delta_{{{1}}}"),
+}
+SETS = {WHOLE: ("ℤ", r"\mathbb{Z}"), REAL: ("ℝ", r"\mathbb{R}"), TRUTH: ("𝔹", r"\mathbb{B}")}
 SORTS = {WHOLE: "whole", REAL: "real", TRUTH: "truth value"}
 SPECIAL = {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim "} | {mark: "\\" + mark for mark in "{}$&#%_"}
 
@@ -158,11 +171,9 @@ class Printer:
             )
             del self.names[index.shape]
             return words
-        template = getattr(symbol, self.style)
-        if not template or len(args) < len(symbol.parameters):
-            return ATOM, f"{self._word(symbol.name)}({', '.join(map(self.of, args))})"
-        level = RELATION if x.sort == TRUTH else ATOM
-        return level, template.format(*(self.of(y, SUM) for y in args))
+        if symbol in PHRASES and len(args) == len(symbol.parameters):
+            return self._filled(PHRASES[symbol], *args)
+        return ATOM, f"{self._word(symbol.name)}({', '.join(map(self.of, args))})"
 
     def _binder(self, x: Term) -> tuple[int, str]:
         op, fresh, ranges = x.op, list[Variable](), list[str]()
@@ -170,19 +181,34 @@ class Printer:
             fresh.append(self._name(x.data.fresh()))
             domain, x = opened(x, fresh[-1])
             ranges.append(self._range(fresh[-1], domain))
-            # A sort is said where it changes: x·x ≥ x is true of whole numbers only.
-            sorts = [SORTS.get(y.sort, "function") for y in fresh[-2:]]
-            if op != "lambda" and sorts[:-1] != sorts[-1:]:
-                ranges[-1] = (
-                    f"{sorts[-1]} " if self.style == "text" else rf"\text{{{sorts[-1]} }} "
-                ) + ranges[-1]
+            if op != "lambda":
+                ranges[-1] = self._sorted(ranges[-1], *(y.sort for y in reversed(fresh[-2:])))
         if op == "lambda" and _is_partial(x, fresh):
             words = self._call(x, x.args[: -len(fresh)])
         else:
-            words = self._filled(FORMS[op], ", ".join(ranges), x)
+            head = ", ".join(ranges)
+            words = self._filled(FORMS[op], f"({head})" if op == "lambda" and len(fresh) > 1 else head, x)
         for variable in fresh:
             del self.names[variable.shape]
         return words
+
+    def _sorted(self, words: str, sort: Sort, before: Sort = None) -> str:
+        """A sort is said where it changes: x·x ≥ x is true of whole numbers only."""
+        if isinstance(sort, tuple):
+            return (
+                f"{words} ∈ {self._set(sort)}" if self.style == "text" else rf"{words} \in {self._set(sort)}"
+            )
+        if sort == before:
+            return words
+        return f"{SORTS[sort]} {words}" if self.style == "text" else rf"\text{{{SORTS[sort]} }} {words}"
+
+    def _set(self, sort: Sort) -> str:
+        sets: list[str] = []
+        while isinstance(sort, tuple):
+            sets, sort = [*sets, self._set(sort[0])], sort[1]
+        if not sets:
+            return SETS[sort][self.style == "latex"]
+        return "(" + ("→" if self.style == "text" else r" \to ").join([*sets, self._set(sort)]) + ")"
 
     def _range(self, x: Variable, domain: Term) -> str:
         limits = split("and", domain)

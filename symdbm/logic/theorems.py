@@ -171,9 +171,6 @@ class Symbol:
     name: str
     parameters: tuple[Variable, ...]
     sort: Sort
-    text: str = ""
-    latex: str = ""
-    """Templates with {0}, {1}, … for the arguments."""
 
     def __call__(self, *values: Any) -> Term:
         if len(values) < len(self.parameters):
@@ -204,15 +201,13 @@ def define(
     sort: Sort = None,
     *,
     decreasing: Any = None,
-    text: str = "",
-    latex: str = "",
 ) -> Definition:
     """A new function, with this value at all arguments, inside their variables' domains or not.
 
     For a recursion, `value` is a Python function that is given the new function, `sort` is that of its
     values, and `decreasing` is a whole number that each inner call lowers, but not below 0.
     """
-    return _define(Definition, name, parameters, value, sort, decreasing, text, latex)
+    return _define(Definition, name, parameters, value, sort, decreasing)
 
 
 def _define(
@@ -222,10 +217,11 @@ def _define(
     value: Any,
     sort: Sort,
     decreasing: Any,
-    *notation: str,
 ) -> Definition:
+    if not str(name).replace("′", "").isidentifier():
+        raise InputError(f"a function's name is one word, and {name!r} is not")
     recursive = decreasing is not None
-    new = kind(name, tuple(parameters), terms.arrow(sort or term(value).sort), *notation)
+    new = kind(name, tuple(parameters), terms.arrow(sort or term(value).sort))
     body = term(value(new) if recursive else value, new.sort)
     measure, own = term(decreasing if recursive else 0, WHOLE), {x.shape for x in parameters}
     if len(own) < len(parameters) or not body.free | measure.free <= own:

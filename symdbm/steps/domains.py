@@ -16,6 +16,8 @@ class Every:
     """A set that is listed in full here, so that it is known to be no sample."""
 
     listing: Callable[[], Iterable[Any]]
+    sizes: tuple[tuple[str, int], ...] = ()
+    """What it was made from, such as its number of units."""
     complete: bool = True
     up_to_symmetry: bool = False
 
@@ -25,16 +27,22 @@ class Every:
 
 def states(n: int, q: int = 2) -> Every:
     """The state strings of n units."""
-    return Every(lambda: map(Cube(n, q).text, range(q**n)))
+    return Every(
+        lambda: map(Cube(n, q).text, range(q**n)),
+        (("units", n),) if q == 2 else (("values", q), ("units", n)),
+    )
 
 
 def units(n: int) -> Every:
-    return Every(lambda: range(n))
+    return Every(lambda: range(n), (("units", n),))
 
 
 def pairs(n: int) -> Every:
     """The pairs of adjacent states of n binary units."""
-    return Every(lambda: ((x, f"{x[:j]}1{x[j + 1 :]}") for x in states(n) for j in range(n) if x[j] == "0"))
+    return Every(
+        lambda: ((x, f"{x[:j]}1{x[j + 1 :]}") for x in states(n) for j in range(n) if x[j] == "0"),
+        (("units", n),),
+    )
 
 
 def supports(n: int) -> Every:
@@ -56,20 +64,26 @@ def supports(n: int) -> Every:
                 seen[images[:, members].sum(axis=1)] = True
                 yield tuple(map(cube.text, members.tolist()))
 
-    return Every(listing, up_to_symmetry=True)
+    return Every(listing, (("units", n),), up_to_symmetry=True)
 
 
 def subsets(items: Iterable[Any], count: int | None = None) -> Every:
     """The subsets with `count` members, or else all but the empty one, as tuples."""
     pool = list(items)
     counts = range(1, len(pool) + 1) if count is None else [count]
-    return Every(lambda: chain.from_iterable(combinations(pool, r) for r in counts), is_complete(items))
+    return Every(
+        lambda: chain.from_iterable(combinations(pool, r) for r in counts),
+        getattr(items, "sizes", ()),
+        is_complete(items),
+    )
 
 
 def tuples(items: Iterable[Any], length: int, repeats: bool = True) -> Every:
     pool = list(items)
     return Every(
-        lambda: product(pool, repeat=length) if repeats else permutations(pool, length), is_complete(items)
+        lambda: product(pool, repeat=length) if repeats else permutations(pool, length),
+        getattr(items, "sizes", ()),
+        is_complete(items),
     )
 
 

@@ -18,7 +18,7 @@ from symdbm.steps.scopes import INSTANCES, Region, Row, Scope, distinct
 class Case(NamedTuple):
     values: dict[str, Any]
     row: Row = ()
-    """The whole numbers that the user listed. They are named in the scope."""
+    """The whole numbers that the user listed, and the sizes of the other domains. The scope names them."""
     sampled: bool = False
     by_class: int = 0
     """How many of its variables are listed only up to symmetry."""
@@ -27,15 +27,17 @@ class Case(NamedTuple):
         if _has_float(value):
             raise InputError(f"{name} = {shown(value)} has a float, and floats prove nothing")
         case = self._replace(values=self.values | {name: value})
+        if isinstance(domain, Every):
+            case = case._replace(row=self.row + tuple((f"{what} of {name}", x) for what, x in domain.sizes))
         if is_complete(domain):
             return case
         if isinstance(domain, Every) and domain.up_to_symmetry:
             # One symmetry cannot be spent on two variables.
             return case._replace(by_class=self.by_class + 1, sampled=self.sampled or self.by_class > 0)
         if isinstance(value, numbers.Integral):
-            return case._replace(row=(*self.row, (name, int(value))))
+            return case._replace(row=(*case.row, (name, int(value))))
         if isinstance(value, tuple) and value and all(isinstance(x, numbers.Integral) for x in value):
-            return case._replace(row=(*self.row, (name, tuple(map(int, value)))))
+            return case._replace(row=(*case.row, (name, tuple(map(int, value)))))
         return case._replace(sampled=True)
 
 
@@ -56,6 +58,7 @@ def cases(
     with recording() as listing:
         for case in _choices(Case({}), listed):
             applies, used = _run(where, case) if where else (True, [])
+            grounds |= {(step.cited, step.unchecked, step.depends): step for step in used}
             # A hypothesis that rests on an open step excuses no case.
             if not applies and not any(map(_is_open, used)):
                 skipped += 1
@@ -75,11 +78,10 @@ def cases(
             if verdict is Verdict.REFUTED:
                 break
     # A domain that turned on an open step may lack some of its cases.
-    doubts = [
-        x
-        for x in listing
-        if isinstance(x, Step | Outcome) and _is_open(x if isinstance(x, Step) else x.as_step())
-    ]
+    with recording():
+        consulted = _as_steps(listing)
+    grounds |= {(step.cited, step.unchecked, step.depends): step for step in consulted}
+    doubts = list(filter(_is_open, consulted))
     if doubts:
         checks.append(("", Verdict.UNDECIDED, "a domain rests on a step that is not decided"))
 
@@ -88,7 +90,7 @@ def cases(
     details = f"{count:,} case{'' if count == 1 else 's'}"
     if skipped:
         details += f"; the hypothesis leaves out {skipped:,}"
-    scope = INSTANCES if sampled or not count else Scope.over(covered)
+    scope = INSTANCES if sampled or not count else Scope.over(covered, set(domains))
     if left_out & {row for row, _ in covered}:
         scope = Scope(tuple(replace(x, conditions=(*x.conditions, "the hypothesis")) for x in scope.regions))
     return Step(
@@ -128,8 +130,12 @@ def _run(function: Callable[..., Any], case: Case) -> tuple[bool, list[Step]]:
             )
         holds = bool(found)
     with recording():
-        each = {id(x): x for x in seen if isinstance(x, Step | Outcome)}.values()
-        return holds, [x.as_step() if isinstance(x, Outcome) else x for x in each]
+        return holds, _as_steps(seen)
+
+
+def _as_steps(seen: Sequence[Any]) -> list[Step]:
+    each = {id(x): x for x in seen if isinstance(x, Step | Outcome)}.values()
+    return [x.as_step() if isinstance(x, Outcome) else x for x in each]
 
 
 def _is_open(step: Step) -> bool:

@@ -1,21 +1,22 @@
 """Steps that are formulas of the logic, and steps that are taken on trust."""
 
 import traceback
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.lemmas.tactics import Lemma, Proof, Unproved
-from symdbm.logic import functions, machines, notation
-from symdbm.logic.terms import Term, parts, variables
-from symdbm.logic.theorems import Definition, Theorem, Trust, trusted
+from symdbm.logic import notation
+from symdbm.logic.definedness import STANDARD, conditions
+from symdbm.logic.solver import ATTEMPTS, is_contradictory
+from symdbm.logic.terms import BINDERS, REAL, Term, parts, split, variables
+from symdbm.logic.theorems import Definition, Theorem, Trust, computed, trusted
 from symdbm.logic.witnesses import counterexample
 from symdbm.steps.quantifiers import scope_of
 from symdbm.steps.results import Step
 from symdbm.steps.scopes import distinct
-
-STANDARD = {x for module in (functions, machines) for x in vars(module).values() if isinstance(x, Definition)}
 
 
 def follows(text: str, formula: Any, *by: Any) -> Step:
@@ -33,6 +34,7 @@ def proved(lemma: Lemma) -> Step:
     """The step that checks a lemma. A statement may also yield the lemma itself."""
     try:
         theorem = lemma.theorem
+        _require_values(lemma)
     except Undecided as error:
         if (witness := _witness(lemma.claim)) is not None:
             return _step("lemma", lemma.words, lemma.claim, Verdict.REFUTED, witness=witness)
@@ -40,11 +42,43 @@ def proved(lemma: Lemma) -> Step:
     return _resting("lemma", lemma.words, theorem, [x for x in theorem.sources if isinstance(x, str)])
 
 
+def _require_values(lemma: Lemma) -> None:
+    """Prove that the lemma's conclusions have a value, from what its proof came to know."""
+    trusted_already = set(_trusts(lemma.theorem))
+    proof, others = Proof(lemma.claim).introduce(), [x for x in lemma.theorem.sources if isinstance(x, Lemma)]
+    supposed = {x.shape for x in proof.supposed}
+    for fact in lemma.known:
+        if all(x.shape in supposed for x in fact.hypotheses) and set(_trusts(fact)) <= trusted_already:
+            proof.use(fact)
+    for part in split("and", proof.goal):
+        own = next((x for x in others if x is not lemma and x.claim.shape is part.shape), None)
+        if own is not None:
+            _require_values(own)
+            continue
+        for condition in {x.shape: x for x in conditions(part)}.values():
+            # Most follow from the plain hypotheses, and all that is known would only slow z3 down.
+            plain = [x for x in proof.supposed if not any(y.op in BINDERS for y in parts(x))]
+            if is_contradictory([*plain, ~condition], ATTEMPTS[:1]):
+                continue
+            try:
+                proof.have(condition, *_closed_signs(condition))
+            except Undecided:
+                raise Undecided(f"it may have no value: its proof does not show {condition}") from None
+
+
+def _closed_signs(formula: Term) -> Iterator[Theorem]:
+    """Such as log 2 > 0."""
+    for x in parts(formula):
+        if x.sort == REAL and x.op != "constant" and not x.free and not x.reach:
+            with suppress(Undecided):
+                yield computed(x > 0)
+
+
 def concluded(claim: Term, steps: Sequence[Step]) -> Step:
     """Whether a step yields this very claim, or its negation."""
     theorems = (step.theorem for step in steps if step.checked and type(step.theorem) is Theorem)
     shown = {x.formula.shape: x for x in theorems if not x.hypotheses}
-    definitions = tuple(f"where {x.equation.formula}" for x in _definitions(claim) if x not in STANDARD)
+    definitions = _where(claim)
     if claim.shape in shown:
         return _resting("claim", "", shown[claim.shape], definitions)
     verdict, witness = Verdict.REFUTED, _witness(claim)
@@ -70,12 +104,19 @@ def _taken(kind: str, why: Trust, formula: Any, **fields: Any) -> Step:
     if formula is None:
         return Step(kind, why.text, Verdict.UNDECIDED, **fields)
     theorem = trusted(formula, why)
+    if (witness := _witness(theorem.formula)) is not None:
+        raise InputError(f"{theorem.formula} cannot be taken on trust: {witness}")
+    fields["details"] = (*fields.get("details", ()), *_where(theorem.formula))
     return _step(kind, why.text, theorem.formula, Verdict.UNDECIDED, theorem=theorem, **fields)
 
 
 def _step(kind: str, text: str, formula: Term, verdict: Verdict, **fields: Any) -> Step:
     if free := variables(formula):
         raise InputError(f"the variable {free[0]} is not quantified in {formula}")
+    own = (x for x in _definitions(formula) if x not in STANDARD)
+    names = Counter([*{x.name for x in STANDARD}, "exp", "log", *(x.name for x in own)])
+    if names.most_common(1)[0][1] > 1:
+        raise InputError(f"two different functions are named {names.most_common(1)[0][0]}; rename yours")
     words, latex = notation.text(formula), notation.latex(formula)
     return Step(kind, text, verdict, scope_of(formula), formula=words, latex=latex, **fields)
 
@@ -98,6 +139,10 @@ def _resting(kind: str, text: str, theorem: Theorem, details: Sequence[str]) -> 
         depends=distinct([[x.statement for x in theorem.sources if isinstance(x, Lemma) and x.statement]]),
         theorem=theorem,
     )
+
+
+def _where(formula: Term) -> tuple[str, ...]:
+    return tuple(f"where {x.equation.formula}" for x in _definitions(formula) if x not in STANDARD)
 
 
 def _definitions(formula: Term) -> list[Definition]:

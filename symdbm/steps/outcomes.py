@@ -22,7 +22,8 @@ class Outcome:
     slip: str = ""
     conclusion: Step | None = None
     """Whether the steps yield the statement's claim, if it has one."""
-    for_all_sizes: bool = False
+    unlimited: bool = False
+    """Whether its claim has no upper limit on a size."""
 
     def __bool__(self) -> bool:
         return self.verdict is Verdict.PROVED
@@ -55,6 +56,10 @@ class Outcome:
         return self.verdict is self.expected
 
     @property
+    def for_all_sizes(self) -> bool:
+        return self.unlimited and self.verdict in (Verdict.PROVED, Verdict.INCOMPLETE)
+
+    @property
     def claim(self) -> str:
         return "" if self.conclusion is None else self.conclusion.formula
 
@@ -74,7 +79,7 @@ class Outcome:
     @property
     def scope(self) -> str:
         if self.conclusion is not None:
-            return str(self.extent)
+            return "a counterexample" if self.conclusion.found is Verdict.REFUTED else str(self.extent)
         if not self._carrying:
             return "no checked step"
         parts: dict[str, list[Scope]] = {}

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symdbm.lemmas.facts import evident
+from symdbm.lemmas.facts import evident, unfoldings
+from symdbm.logic.definedness import STANDARD
 from symdbm.logic.machines import is_universal, reaches
 from symdbm.logic.solver import ATTEMPTS, is_contradictory
-from symdbm.logic.terms import TRUE, WHOLE, Shape, Term, Variable, opened, parts, split
+from symdbm.logic.terms import TRUE, WHOLE, Shape, Term, Variable, implies, opened, parts, split
+from symdbm.logic.theorems import Definition
 from symdbm.logic.values import ORDERS
-from symdbm.steps.scopes import INSTANCES, Range, Region, Scope
+from symdbm.steps.scopes import INSTANCES, Range, Region, Scope, distinct
 
 
 class Clause(NamedTuple):
@@ -61,6 +63,9 @@ def clauses(formula: Term, outer: Clause = Clause()) -> Iterator[Clause]:  # noq
     elif formula.op == "implies":
         supposed = split("and", formula.args[0])
         yield from clauses(formula.args[1], outer._replace(hypotheses=hypotheses + supposed))
+    elif formula.op == "not" and formula.args[0].op == "and":
+        *supposed_parts, last = formula.args[0].args
+        yield from clauses(implies(*supposed_parts, ~last), outer)
     elif formula.op == "and":
         for part in formula.args:
             yield from clauses(part, outer)
@@ -113,8 +118,14 @@ def has_no_upper_limit(formula: Term) -> bool:
 
 def _can_be_large(clause: Clause) -> bool:
     """False if the hypotheses are seen to hold only at sizes near their own constants."""
-    largest = max((abs(x.data) for x in parts(*clause.hypotheses) if x.op == "constant"), default=0)
-    return not _refuted([*clause.hypotheses, *(x > (largest + 10) ** 6 for x in clause.sizes)])
+    supposed = list(clause.hypotheses)
+    for _ in range(3):  # a limit may lie inside a definition of the user's
+        own = distinct([[x.data for x in parts(*supposed) if isinstance(x.data, Definition)]])
+        equations = (x for one in own if one not in STANDARD for x in unfoldings(one, supposed))
+        supposed += [x.formula for x in equations]
+    largest = max((abs(x.data) for x in parts(*supposed) if x.op == "constant"), default=0)
+    large = (x > (largest + 10) ** 6 for x in clause.variables if x.sort == WHOLE)
+    return not _refuted([*supposed, *large])
 
 
 def _is_lower_limit(condition: Term, sizes: Sequence[Variable], hypotheses: Sequence[Term]) -> bool:

@@ -1,6 +1,6 @@
 """How much a step covers: its variables and their ranges, as data. Text is only ever printed from it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
@@ -92,8 +92,8 @@ class Scope:
         return cls(distinct(scope.regions for scope in scopes))
 
     @classmethod
-    def over(cls, cases: Iterable[tuple[Row, Sequence[Region]]]) -> "Scope":
-        """From each case's row, and the regions of the steps that it rests on."""
+    def over(cls, cases: Iterable[tuple[Row, Sequence[Region]]], listed: set[str]) -> "Scope":
+        """From each case's row and its steps' regions. `listed` names the variables that the user listed."""
         rows: dict[tuple[Region, int], dict[Row, None]] = {}
         for outer, inner in cases:
             kinds: list[Region] = []
@@ -103,7 +103,7 @@ class Scope:
                 rows.setdefault((kinds[-1], kinds.count(kinds[-1])), {}).update(dict.fromkeys(region.rows))
         if not all(rows.values()):
             return INSTANCES
-        return cls(tuple(replace(kind, rows=tuple(own)) for (kind, _), own in rows.items()))
+        return cls(tuple(replace(kind, rows=_without_echoes(own, listed)) for (kind, _), own in rows.items()))
 
     def __str__(self) -> str:
         if not self.regions:
@@ -118,6 +118,17 @@ class Scope:
 INSTANCES = Scope()
 
 
+def _without_echoes(rows: Iterable[Row], listed: set[str]) -> tuple[Row, ...]:
+    """Less any size that only repeats a listed variable, as the n of each case's own network does."""
+    tables = list(map(dict, rows))
+
+    def echoes(name: str) -> bool:
+        return name not in listed and any(all(x.get(name) == x.get(own) for x in tables) for own in listed)
+
+    gone = set(filter(echoes, distinct(tables)))
+    return distinct([[tuple((name, x) for name, x in row.items() if name not in gone) for row in tables]])
+
+
 def _words(regions: list[Region]) -> str:
     """Of "sizes" and "cases", only the narrower is said, and neither beside another noun."""
     nouns, first = [region.noun for region in regions], regions[0]
@@ -130,19 +141,11 @@ def _words(regions: list[Region]) -> str:
 
 def _listed(rows: Sequence[Row]) -> str:
     """Such as `q = 3, n = 1 to 5 and q = 4, n = 2`."""
-    rows = list(_without_repeats(rows))
+    rows = list(filter(None, rows))
     groups = [(outer, [row[-1] for row in own]) for outer, own in groupby(rows, lambda row: row[:-1])]
     if len(groups) > 1 and all(outer and last == groups[0][1] for outer, last in groups):
         return f"{_listed([outer for outer, _ in groups])} and {_values(groups[0][1])} for each"
     return " and ".join(", ".join([*(_values([x]) for x in outer), _values(last)]) for outer, last in groups)
-
-
-def _without_repeats(rows: Sequence[Row]) -> Iterator[Row]:
-    """Less any variable that only follows another, as a network's own n follows the case's."""
-    rows = list(filter(None, rows))
-    columns = [[x for _, x in column] for column in zip(*rows)]
-    repeats = {k for k, column in enumerate(columns) if len(rows) > 1 and column in columns[:k]}
-    return (tuple(x for k, x in enumerate(row) if k not in repeats) for row in rows)
 
 
 def _values(named: Sequence[tuple[str, Any]]) -> str:

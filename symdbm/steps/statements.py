@@ -89,7 +89,14 @@ class Statement:
                 raise InputError(
                     f"the statement {self.id} uses the step {shown(step.text)} but does not yield it"
                 )
-        return steps
+        return steps + self._consulted([x for x in seen if isinstance(x, Outcome)], steps)
+
+    def _consulted(self, outcomes: list[Outcome], steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        """A statement whose verdict was looked at, as by `assert`, is a dependency, unless it is refuted."""
+        named = {name for step in steps for name in step.depends}
+        with recording():
+            others = {x.id: x for x in outcomes if x.id not in named and x.verdict is not Verdict.REFUTED}
+            return tuple(outcome.as_step() for outcome in others.values())
 
     def __bool__(self) -> bool:
         return bool(self())

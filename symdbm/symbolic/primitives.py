@@ -75,15 +75,15 @@ def _in_arb(function: Callable[[arb], arb], x: Value) -> Value:
 
 x, y = real("x"), real("y")
 log = Primitive("log", (x,), REAL, enclose=_log)
-natural = Primitive("natural", (x,), WHOLE, text="{0}", enclose=_natural)
+natural = Primitive("natural", (x,), WHOLE, enclose=_natural)
 """x itself. It has a value only where x is a whole number, 0 or more."""
-raised = Raised("raised", (x, y), REAL, text="({0})^({1})")
+raised = Raised("raised", (x, y), REAL)
 """x^y, for a whole y or an x ≥ 0. 0^0 is 1, and 0 has no negative power."""
 binomial = Binomial("binomial", (x, y), REAL)
 """x(x − 1)…(x − y + 1)/y! for a whole y, and 0 if that is negative."""
 sin = Primitive("sin", (x,), REAL, enclose=partial(_in_arb, arb.sin))
 cos = Primitive("cos", (x,), REAL, enclose=partial(_in_arb, arb.cos))
-pi = Primitive("pi", (), REAL, text="π", enclose=arb.pi)
+pi = Primitive("pi", (), REAL, enclose=arb.pi)
 
 
 def factorial(n: Any) -> Term:
