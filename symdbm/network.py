@@ -1,20 +1,23 @@
 """A network as the user holds it: exact weights, the names of its variables, and what is claimed of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from flint import arb, ctx
 
 from symdbm.claims.claim import Claim
-from symdbm.errors import LimitError
-from symdbm.exact import text
-from symdbm.model.architecture import Architecture
+from symdbm.cube.states import Array, Cube, integers
+from symdbm.errors import InputError, LimitError
+from symdbm.exact import over_one_denominator, text
+from symdbm.model.architecture import Architecture, Kind
 from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.intervals import ball
-from symdbm.model.layers import Exact
+from symdbm.model.layers import Exact, Layers, arrays
 from symdbm.model.variables import Variable, assignment, named
 from symdbm.plans import costs
 from symdbm.plans.attempts import MAX_SECONDS
@@ -64,6 +67,48 @@ class Network(Exact):
         super().__post_init__()
         object.__setattr__(self, "variables", named(self.variables, self.cube()))
 
+    @classmethod
+    def of(
+        cls, kind: str, weights: Sequence[Any], biases: Sequence[Any], levels: int = 2, **more: Any
+    ) -> Self:
+        """From any numbers: integers, fractions, their text, or floats, which count as their very bits."""
+        shape = Layers(Kind(kind), levels, *arrays(weights, biases))
+        entries = np.concatenate([array.ravel() for array in shape.W + shape.b]).tolist()
+        try:  # large networks repeat a few numbers, so each is read once
+            distinct = dict.fromkeys(entries, 0)
+        except TypeError as error:
+            raise InputError("a weight or bias is a list or an object, not a number") from error
+        if bool in map(type, distinct):
+            raise InputError("a weight or bias is true or false, not a number")
+        numerators, denominator = over_one_denominator(distinct, as_typed=False)
+        if len(distinct) < len(entries):
+            distinct.update(zip(list(distinct), numerators))
+            numerators = list(map(distinct.__getitem__, entries))
+        (values,) = integers(2, np.array(numerators, dtype=object))
+        parts = iter(np.split(values, np.cumsum([array.size for array in shape.W + shape.b])))
+        W, b = (tuple(next(parts).reshape(array.shape) for array in group) for group in (shape.W, shape.b))
+        return cls(shape.kind, levels, W, b, denominator, **more)
+
+    @cached_property
+    def weights(self) -> tuple[tuple[tuple[Fraction, ...], ...], ...]:
+        return tuple(tuple(map(self._fractions, matrix)) for matrix in self.W)
+
+    @cached_property
+    def biases(self) -> tuple[tuple[Fraction, ...], ...]:
+        return tuple(map(self._fractions, self.b))
+
+    def _fractions(self, row: Array) -> tuple[Fraction, ...]:
+        return tuple(Fraction(x, self.denominator) for x in row.tolist())
+
+    def _key(self) -> tuple[Any, ...]:
+        return self.kind, self.levels, self.weights, self.biases, self.offset, self.slack
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Network) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
     def claiming(self, claim: Claim | None) -> "Network":
         return replace(self, claim=claim)
 
@@ -93,7 +138,7 @@ class Network(Exact):
             joint, *given = (answers[0] for answers in found.probabilities)
             return [conditional(joint, *given) if given else joint]
 
-        events = [Events.where(values, self.levels) for values in (asked | condition, condition) if values]
+        events = [_event(values, self.levels) for values in (asked | condition, condition) if values]
         return refine(self, events, digits, read)[0][0]
 
     def kl_from(self, target: Distribution, digits: int = 15) -> Bounds:
@@ -136,3 +181,9 @@ class Network(Exact):
             parts += [f"W_{{{l}}} = {matrix(W)}" for l, W in enumerate(self.weights)]
             parts += [rf"b_{{{l}}}^\top = {matrix([b])}" for l, b in enumerate(self.biases)]
         return r"$\begin{array}{l} " + r" \\ ".join(parts) + r" \end{array}$"
+
+
+def _event(values: Mapping[int, int], q: int) -> Events:
+    """The one event that these units have these values."""
+    units = tuple(sorted(values))
+    return Events(units, [Cube(len(units), q).state(values[unit] for unit in units)])

@@ -4,18 +4,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import partial
+from itertools import repeat
 from threading import RLock
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Watcher = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
+Watcher = Callable[[str, int | None], Iterator[None]]
 
-watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda items, label, total: items)
-"""Wraps each long loop; the command line sets one that draws a progress bar."""
+watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, total: repeat(None))
+"""Ticks as a long loop starts, and after each step. It never holds the items, so it cannot lose one."""
 
 
-def track(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
-    return watcher.get()(items, label, len(items) if isinstance(items, Sequence) else total)
+def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    ticks = watcher.get()(label, len(items) if isinstance(items, Sequence) else total)
+    next(ticks)
+    for item in items:
+        yield item
+        next(ticks)
 
 
 def spread(
@@ -29,7 +34,7 @@ def spread(
         results = (executor.submit(job, item).result() for item in items)
     else:
         results = executor.map(partial(_alone, job), items)
-    return iter(track(results, label, len(items)))
+    return track(results, label, len(items))
 
 
 _turn = RLock()

@@ -9,6 +9,7 @@ import pytest
 from symdbm.constructions.codes import gray_code, gray_sequences, hamming_code, parity_checks, prefix_length
 from symdbm.constructions.covers import Cover, check_cover, least_cover, subgraph
 from symdbm.constructions.schedules.forest import spanning_forest
+from symdbm.cube.edges import along
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError
 
@@ -23,9 +24,13 @@ def test_a_subgraph_joins_the_states_at_distance_one(cube):
     for support in supports(cube, 10):
         graph = subgraph(cube, support)
         assert sorted(graph) == support
-        edges = {pair for pair in itertools.combinations(support, 2) if cube.distance(*pair) == 1}
+        edges = {
+            pair
+            for pair in itertools.combinations(support, 2)
+            if (cube.table(pair)[0] != cube.table(pair)[1]).sum() == 1
+        }
         assert {tuple(sorted(edge)) for edge in graph.edges} == edges
-        assert all(b in cube.others(a, unit) for a, b, unit in graph.edges(data="unit"))
+        assert all(b in along(cube, a, unit) for a, b, unit in graph.edges(data="unit"))
 
 
 @pytest.mark.parametrize("n", range(8))
@@ -88,7 +93,7 @@ def test_a_wrong_cover_or_witness_is_refused(blocks, witness):
 
 @pytest.mark.parametrize("cube", [Cube(1, 3), Cube(2, 3), Cube(2, 4)], ids=str)
 def test_a_line_cover_and_its_bound_enclose_the_least(cube):
-    lines = {frozenset([s, *cube.others(s, unit)]) for s in range(cube.size) for unit in range(cube.n)}
+    lines = {frozenset([s, *along(cube, s, unit)]) for s in range(cube.size) for unit in range(cube.n)}
     for support in supports(cube, 30):
         least = next(
             k

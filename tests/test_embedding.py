@@ -10,7 +10,7 @@ import pytest
 from symdbm import Network
 from symdbm.constructions.embedding import embedded, holds
 from symdbm.model.architecture import Architecture
-from symdbm.verify.idle import without_idle_units
+from symdbm.verify.reductions import without_idle_units
 
 
 def is_same(one, other):

@@ -17,6 +17,7 @@ from flint import arb, ctx
 from symdbm import Distribution, Verdict, build
 from symdbm.claims.approximates import Approximates
 from symdbm.cube import halfspaces
+from symdbm.cube.edges import put
 from symdbm.cube.halfspaces import Affine
 from symdbm.cube.signals import Signal
 from symdbm.cube.states import Cube
@@ -28,7 +29,7 @@ from symdbm.plans.evaluation import evaluate
 from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
 from symdbm.verify.dense import Dense, DenseAttempt
-from symdbm.verify.divergence import Conditionals, kl_bounds
+from symdbm.verify.divergence import Conditionals, judgements
 from symdbm.verify.events import Events, Question
 from symdbm.verify.floats import OutOfRange
 from symdbm.verify.sparse import Sparse, SparseAttempt, Work
@@ -213,7 +214,8 @@ def test_no_plan_can_forge_a_bound(seed):
 
     for _ in range(25):
         with suppress(ValueError):  # an attempt that makes no sense
-            for found in kl_bounds(net, Conditionals(target.cube, target.counts), Fraction(1), planner):
+            joint = Conditionals(target.cube, target.counts)
+            for found in judgements(net, joint, Fraction(1), Fraction(0), planner):
                 assert inside(truth, Bounds(found.kl.low, found.kl.high))
                 answers += 1
     assert answers
@@ -255,7 +257,7 @@ def test_a_signal_has_the_gains_of_its_table(seed):
     signal = Signal.zero(cube).plus(W, b).changed(changed, table[changed])
     assert [signal.at(np.array([x]))[0] for x in range(cube.size)] == list(signal.table) == list(table)
     for (i, a, c), gain in np.ndenumerate(signal.gains()):
-        assert gain == max(table[cube.put(x, i, c)] - table[cube.put(x, i, a)] for x in range(cube.size))
+        assert gain == max(table[put(cube, x, i, c)] - table[put(cube, x, i, a)] for x in range(cube.size))
 
 
 @pytest.mark.parametrize("kind", ["dbn", "dbm"])

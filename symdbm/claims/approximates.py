@@ -1,11 +1,10 @@
 """The claim that a network is within epsilon of a target."""
 
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
-
-from flint import ctx
 
 from symdbm.claims.claim import Claim, Finding
 from symdbm.errors import InputError, Verdict
@@ -14,12 +13,18 @@ from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.fields import field, number_field, written
-from symdbm.model.intervals import ball
 from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable, spelled, width
-from symdbm.verify.divergence import Conditionals, Divergence, kl_bounds
-from symdbm.verify.enclosing import Planner, unplanned
-from symdbm.verify.idle import without_idle_units
+from symdbm.verify.dense import DenseAttempt
+from symdbm.verify.divergence import Conditionals, Judgement, drift, judgements
+from symdbm.verify.enclosing import Attempt, Planner
+from symdbm.verify.events import Question
+from symdbm.verify.sparse import Work
+
+
+def unplanned(question: Question) -> Generator[Attempt, Work | None, None]:
+    """One dense sum in balls, whatever it costs."""
+    yield DenseAttempt(2 * question.bits + 64)
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,7 @@ class Approximates(Claim):
 
     @property
     def drift(self) -> Fraction:
-        """If either of `target` and the true one has divergence K, the other's is within drift·(K + 3)."""
-        return 3 * self.within
+        return drift(self.within)
 
     def grouped(self) -> Conditionals:
         return Conditionals(self.target.cube, self.target.counts, self.input_units)
@@ -79,36 +83,37 @@ class Approximates(Claim):
     def check(
         self, network: Exact, executor: Executor | None = None, planner: Planner = unplanned
     ) -> Finding:
-        found, network = Finding(Verdict.UNDECIDED, "no sum was tried"), without_idle_units(network)
-        for divergence in kl_bounds(network, self.grouped(), self.epsilon, planner, executor):
-            found = self.judge(divergence)
+        found = Finding(Verdict.UNDECIDED, "no sum was tried")
+        for found in self.findings(network, executor, planner):
             if found.verdict is not Verdict.UNDECIDED:
                 break
         return found
 
-    def judge(self, found: Divergence) -> Finding:
-        """What these bounds say of the claim."""
-        kl, cube = Bounds(found.kl.low, found.kl.high), self.target.cube
-        if self.within:
-            with ctx.workprec(found.precision):
-                (low, high), drift = kl.ends, ball(self.drift)
-                kl = Bounds.of((low - drift * (low + 3)).nonnegative_part(), high + drift * (high + 3))
-        if kl.at_most(self.epsilon):
-            return Finding(Verdict.PROVED, kl=kl)
-        if not kl.above(self.epsilon):
-            reason = (
-                f"at the cap on precision or cost ({found.precision} bits) the KL lies in {kl.interval(9)}"
-            )
-            return Finding(Verdict.UNDECIDED, reason, kl)
-        which = "the divergence"
+    def findings(self, network: Exact, executor: Executor | None, planner: Planner) -> Iterator[Finding]:
+        """The checker's judgement after each sum, in words."""
+        length = self.epsilon.denominator.bit_length()
+        bits = max(length - self.epsilon.numerator.bit_length(), 0) + 4
+
+        def plan(question: Question) -> Generator[Attempt, Work | None, None]:
+            """With room for every digit of epsilon."""
+            return planner(question._replace(bits=bits, reserve=4 * length))
+
+        for found in judgements(network, self.grouped(), self.epsilon, self.within, plan, executor):
+            kl = Bounds(found.kl.low, found.kl.high)
+            yield Finding(found.verdict, self._reason(found, kl), kl)
+
+    def _reason(self, found: Judgement, kl: Bounds) -> str:
+        if found.verdict is Verdict.PROVED:
+            return ""
+        if found.verdict is Verdict.UNDECIDED:
+            return f"at the cap on precision or cost ({found.precision} bits) the KL lies in {kl.interval(9)}"
+        which, cube = "the divergence", self.target.cube
         if self.inputs:
-            which += (
-                f" given {spelled(self.target.variables[: self.inputs], cube.q, cube.digits(found.witness))}"
-            )
-        reason = (
+            inputs = self.target.variables[: self.inputs]
+            which += f" given {spelled(inputs, cube.q, cube.digits(found.witness))}"
+        return (
             f"{which} is at least {kl.end(False, 9)}; its largest term is at state {cube.text(found.witness)}"
         )
-        return Finding(Verdict.REFUTED, reason, kl)
 
     def facts(self, found: Finding) -> dict[str, Any]:
         if found.kl is None:
@@ -127,7 +132,7 @@ class Approximates(Claim):
     @classmethod
     def from_json(cls, data: dict[str, Any], network: Architecture, variables: tuple[Variable, ...]) -> Self:
         target = Distribution(field(data, "target", dict | list), network.levels)
-        network.match(target)
+        network.match(target.cube)
         target = Distribution.on(target.cube, target.counts, variables)
         epsilon, within = number_field(data, "kl_at_most"), number_field(data, "target_within", 0)
         return cls(target, epsilon, field(data, "inputs", int, 0), within)

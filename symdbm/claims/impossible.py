@@ -9,7 +9,7 @@ from symdbm.claims.claim import Claim, Finding
 from symdbm.errors import InputError, Verdict
 from symdbm.exact import text
 from symdbm.model.architecture import Architecture
-from symdbm.model.fields import number_field
+from symdbm.model.fields import field, number_field
 from symdbm.model.variables import Variable
 from symdbm.verify.cases import Cases
 from symdbm.verify.closeness import Closeness, Flaw
@@ -45,7 +45,7 @@ class Impossible(Claim):
         return f"whatever the weights, KL(target ‖ network) > {bound}"
 
     def check(self, network: Architecture, executor: Executor | None = None) -> Finding:
-        network.match(self.goal.target)
+        network.match(self.goal.target.cube)
         if self.proof is None:
             return Finding(Verdict.UNDECIDED, "there is no proof to replay")
         try:
@@ -60,7 +60,13 @@ class Impossible(Claim):
 
     def to_json(self) -> dict[str, Any]:
         goal = self.goal.to_json()
-        return {"kl_above": goal.pop("kl_at_most")} | goal | (self.proof.to_json() if self.proof else {})
+        data = {"kl_above": goal.pop("kl_at_most")} | goal
+        if isinstance(self.proof, Pigeonhole):
+            data["modes"] = self.proof.modes
+        if isinstance(self.proof, Cases):
+            data["layers"] = self.proof.layers
+            data["cases"] = [{"split": node} if isinstance(node, str) else node for node in self.proof.nodes]
+        return data
 
     @classmethod
     def from_json(cls, data: dict[str, Any], network: Architecture, variables: tuple[Variable, ...]) -> Self:
@@ -68,11 +74,16 @@ class Impossible(Claim):
             data | {"kl_at_most": text(number_field(data, "kl_above"))}, network, variables
         )
         if "modes" not in data:
-            return cls(goal, Cases.from_json(data))
+            nodes = tuple(map(_node, field(data, "cases", list)))
+            return cls(goal, Cases(field(data, "layers", int), nodes))
         if data.keys() & {"layers", "cases"}:
             raise InputError('a certificate has "modes", or "layers" and "cases", but not both')
-        return cls(goal, Pigeonhole.from_json(data))
+        return cls(goal, Pigeonhole(tuple(field(data, "modes", list))))
+
+
+def _node(entry: Any) -> Any:
+    return field(entry, "split", str) if isinstance(entry, dict) and entry.keys() == {"split"} else entry
 
 
 def closeness(goal: Approximates) -> Closeness:
-    return Closeness(goal.target, goal.epsilon, goal.input_units)
+    return Closeness(goal.target.cube, goal.target.counts, goal.epsilon, goal.input_units)

@@ -159,11 +159,11 @@ def _progress() -> Iterator[None]:
 
     bars = Patient(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
-    def watch(items: Iterable[Any], label: str, total: int | None) -> Iterator[Any]:
+    def watch(label: str, total: int | None) -> Iterator[None]:
         task = bars.add_task(label, total=total)
         try:
-            for item in items:
-                yield item
+            while True:
+                yield
                 bars.advance(task)
         finally:
             bars.remove_task(task)

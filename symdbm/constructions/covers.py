@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from symdbm.cube.edges import neighbours
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 
@@ -129,7 +130,7 @@ def _line_cover(cube: Cube, states: list[int]) -> Cover:
     witness = set(largest)
     if len(witness) < len(blocks):
         for state in states:
-            if witness.isdisjoint(cube.neighbours(state)):
+            if witness.isdisjoint(neighbours(cube, state)):
                 witness.add(state)
         blocks = min(blocks, _fullest_first([line for lines in parallel for line in lines]), key=len)
     return Cover(tuple(sorted(blocks)), tuple(sorted(witness)))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from symdbm.constructions.covers import on_a_line, ordered
 from symdbm.constructions.flat.weights import FlatRBM
+from symdbm.cube.edges import along
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.work import track
@@ -125,7 +126,7 @@ def _fault(cube: Cube, move: Move, states: set[int], shifted: set[int]) -> str |
     if move.shift and not move.is_star:
         return "a hollow star alone may shift"
     for source, new in move.carried(cube):
-        if source not in states or new not in cube.others(source, move.unit):
+        if source not in states or new not in along(cube, source, move.unit):
             return "a source must be reached already, and differ from its new state at this unit alone"
         if new in states and (new not in shifted or (source, new) not in move.shares):
             return f"{cube.text(new)} is reached already"

@@ -14,6 +14,7 @@ from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.constructions.designs import Design, design
 from symdbm.constructions.scales import Decimals
+from symdbm.deciding import first_bound
 from symdbm.errors import InputError, LimitError, Verdict
 from symdbm.exact import MAX_DIGITS, rational, text
 from symdbm.model.bounds import Bounds
@@ -21,7 +22,6 @@ from symdbm.model.distribution import Distribution
 from symdbm.model.intervals import ball
 from symdbm.model.layers import Exact
 from symdbm.plans.attempts import Cheapest
-from symdbm.verify.divergence import kl_bounds
 from symdbm.work import track
 
 TENTH = Fraction(1, 10)
@@ -84,12 +84,9 @@ def _trial(
     nats = t * (Fraction(3, 2) if few else Fraction(19, 20))
     # A flat top has units near a tie at many states, and all of those must be listed.
     planner = Cheapest(nats, DENSE, network.sizes[0] if plan.method == "flat" else 2)
-    for found in kl_bounds(network, claim.grouped(), claim.epsilon, planner, executor):
-        if found.kl.high:
-            break
     unit = "places" if places > 1 else "place"
     note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal {unit}"
-    return replace(Result.of(network, claim, claim.judge(found)), notes=(note,))
+    return replace(first_bound(network, claim, planner, executor), notes=(note,))
 
 
 def _rate(kind: str, target: Distribution) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from symdbm.constructions.scales import Number, Scale
+from symdbm.cube.edges import differing_unit
 from symdbm.cube.states import Array, Cube
 
 Table = list[list[Number]]
@@ -27,7 +28,7 @@ def peak(cube: Cube, centre: int, values: Mapping[int, Number], floor: Number, s
         column[digit] = 0
     for state, value in values.items():
         if state != centre:
-            unit = cube.differs(state, centre)
+            unit = differing_unit(cube, state, centre)
             table[unit][cube.digit(state, unit)] = value - height
     table[0] = [entry + height for entry in table[0]]
     return table

@@ -1,11 +1,8 @@
 """The states of n units with q values each, numbered with the first unit most significant."""
 
-import random
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import neg
 from typing import Any
 
 import numpy as np
@@ -53,25 +50,6 @@ class Cube:
     def state(self, digits: Iterable[int]) -> int:
         return sum(digit * place for digit, place in zip(digits, self.places, strict=True))
 
-    def put(self, state: int, unit: int, value: int) -> int:
-        """The state with one unit set to `value`."""
-        return state + (value - self.digit(state, unit)) * self.places[unit]
-
-    def others(self, state: int, unit: int) -> list[int]:
-        """The rest of the line through `state` along `unit`."""
-        return [self.put(state, unit, value) for value in range(self.q) if value != self.digit(state, unit)]
-
-    def neighbours(self, state: int) -> Iterator[int]:
-        for unit in range(self.n):
-            yield from self.others(state, unit)
-
-    def differs(self, a: int, b: int) -> int:
-        """The one unit at which two neighbours differ."""
-        return bisect_left(self.places, -abs(a - b), key=neg)
-
-    def distance(self, a: int, b: int) -> int:
-        return sum(x != y for x, y in zip(self.digits(a), self.digits(b)))
-
     def text(self, state: int) -> str:
         if self.q == 2 and self.n:
             return format(state, f"0{self.n}b")
@@ -85,11 +63,6 @@ class Cube:
     def array(self, states: Sequence[int] | Array) -> Array:
         """States as machine integers if all of this cube's fit, else as Python's."""
         return np.asarray(states, dtype=np.int64 if self.size < 2**63 else object)
-
-    def sample(self, count: int) -> Array:
-        """The same few scattered states every time, for estimates of cost."""
-        draw = random.Random(f"{self.n} units of {self.q}").randrange
-        return self.array([draw(self.size) for _ in range(count)])
 
     def table(self, states: Sequence[int] | Array) -> Array:
         """The digits of many states, one state to a row."""

@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NoReturn, Protocol
+from typing import NoReturn
 
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.exact import shown
-
-
-class OnCube(Protocol):
-    @property
-    def cube(self) -> Cube: ...
 
 
 class Kind(StrEnum):
@@ -76,10 +71,10 @@ class Architecture:
         if layer not in range(self.depth + 1):
             raise InputError(f"the layers are 0 (visible) to {self.depth}, not {layer}")
 
-    def match(self, target: OnCube) -> None:
-        if target.cube != self.cube():
+    def match(self, target: Cube) -> None:
+        if target != self.cube():
             raise InputError(
-                f"the target has {target.cube.n} units of {target.cube.q} values, "
+                f"the target has {target.n} units of {target.q} values, "
                 f"but the network has {self.sizes[0]} visible units of {self.levels}"
             )
 

@@ -16,7 +16,8 @@ from flint import arb
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import MAX_DIGITS, over_one_denominator, shown, text
-from symdbm.model.bounds import Bounds, ball
+from symdbm.model.bounds import Bounds
+from symdbm.model.intervals import ball
 from symdbm.model.variables import Variable, assignment, named, width
 
 SHOWN = 16

@@ -6,9 +6,6 @@ from typing import Any, Self
 
 from flint import arb, fmpq, fmpz
 
-MAX_PRECISION = 2**19
-"""Bits at which a question is given up as undecided."""
-
 
 def ball(value: Fraction | int) -> arb:
     return arb(fmpq(value.numerator, value.denominator))

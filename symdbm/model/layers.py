@@ -1,18 +1,16 @@
 """The weights of an RBM, DBN or DBM, as in equations (1) and (4) to (6) of Montúfar (2015)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from symdbm.cube.states import Array, Cube, integers, magnitude
+from symdbm.cube.states import Array, Cube, magnitude
 from symdbm.errors import InputError
-from symdbm.exact import over_one_denominator
-from symdbm.model.architecture import Architecture, Kind
+from symdbm.model.architecture import Architecture
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,49 +75,7 @@ class Exact(Layers):
             raise InputError("weights are integers over a positive denominator, and slack is not negative")
         super().__post_init__()
 
-    @classmethod
-    def of(
-        cls, kind: str, weights: Sequence[Any], biases: Sequence[Any], levels: int = 2, **more: Any
-    ) -> Self:
-        """From any numbers: integers, fractions, their text, or floats, which count as their very bits."""
-        shape = Layers(Kind(kind), levels, *arrays(weights, biases))
-        entries = np.concatenate([array.ravel() for array in shape.W + shape.b]).tolist()
-        try:  # large networks repeat a few numbers, so each is read once
-            distinct = dict.fromkeys(entries, 0)
-        except TypeError as error:
-            raise InputError("a weight or bias is a list or an object, not a number") from error
-        if bool in map(type, distinct):
-            raise InputError("a weight or bias is true or false, not a number")
-        numerators, denominator = over_one_denominator(distinct, as_typed=False)
-        if len(distinct) < len(entries):
-            distinct.update(zip(list(distinct), numerators))
-            numerators = list(map(distinct.__getitem__, entries))
-        (values,) = integers(2, np.array(numerators, dtype=object))
-        parts = iter(np.split(values, np.cumsum([array.size for array in shape.W + shape.b])))
-        W, b = (tuple(next(parts).reshape(array.shape) for array in group) for group in (shape.W, shape.b))
-        return cls(shape.kind, levels, W, b, denominator, **more)
-
-    @cached_property
-    def weights(self) -> tuple[tuple[tuple[Fraction, ...], ...], ...]:
-        return tuple(tuple(map(self._fractions, matrix)) for matrix in self.W)
-
-    @cached_property
-    def biases(self) -> tuple[tuple[Fraction, ...], ...]:
-        return tuple(map(self._fractions, self.b))
-
     @cached_property
     def largest(self) -> Fraction:
         """The largest weight or bias in absolute value."""
         return Fraction(max(map(magnitude, self.W + self.b)), self.denominator)
-
-    def _fractions(self, row: Array) -> tuple[Fraction, ...]:
-        return tuple(Fraction(x, self.denominator) for x in row.tolist())
-
-    def _key(self) -> tuple[Any, ...]:
-        return self.kind, self.levels, self.weights, self.biases, self.offset, self.slack
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Exact) and self._key() == other._key()
-
-    def __hash__(self) -> int:
-        return hash(self._key())

@@ -7,6 +7,7 @@ from typing import Any
 
 from symdbm.constructions.covers import least_cover, subgraph
 from symdbm.constructions.schedule import Schedule
+from symdbm.cube.edges import differing_unit
 from symdbm.files.targets import read_target
 from symdbm.pictures.canvas import (
     BLUE,
@@ -129,7 +130,7 @@ def schedule(plan: Schedule, support: Iterable[int] | None = None) -> Figure:
             mark = shift_mark if ends.get(row) == x else look(new)
             axes.plot([x, x], [y, rows[new, x]], **mark)
             box = {"boxstyle": "circle,pad=0.15", "fc": mark["color"], "lw": 0}
-            unit = cube.differs(state, new)
+            unit = differing_unit(cube, state, new)
             axes.text(x, rows[new, x], unit, color="white", size=7, bbox=box, ha="center", va="center")
     axes.yaxis.tick_right()
     axes.set_yticks(range(len(rows)), [cube.text(state) for state, _ in rows], family="monospace", size=8)

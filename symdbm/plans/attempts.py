@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from symdbm.cube.states import magnitude
 from symdbm.errors import LimitError
-from symdbm.model.bounds import Bounds
-from symdbm.model.intervals import MAX_PRECISION, ball
+from symdbm.model.bounds import MAX_PRECISION, Bounds
+from symdbm.model.intervals import ball
 from symdbm.model.layers import Exact
 from symdbm.plans import costs
 from symdbm.verify.dense import Dense, DenseAttempt

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symdbm.cube.halfspaces import Affine
+from symdbm.cube.scatter import scattered
 from symdbm.cube.states import Array
 from symdbm.model.architecture import Architecture
 from symdbm.model.layers import Exact
@@ -112,7 +113,7 @@ def looks_affordable(sparse: Sparse) -> bool:
 def _points(functions: Affine, floor: Array) -> int:
     """Roughly how many points `at_least` would list."""
     cube, count = functions.cube, max(4, min(32, 2**14 // (len(floor) + 1)))
-    hits = int((functions.at(cube.sample(count)) >= floor).sum())
+    hits = int((functions.at(scattered(cube, count)) >= floor).sum())
     corners = Counter((functions.shells()[:, 1:] >= floor[:, None]).sum(axis=1).tolist())
     return max(max(hits - 3, 0) * cube.size // count, sum(rows * 2**k for k, rows in corners.items()))
 
@@ -120,6 +121,8 @@ def _points(functions: Affine, floor: Array) -> int:
 def _paths(sparse: Sparse, layer: int) -> int:
     """Roughly how many paths a layer has, from the number of units in doubt at a typical state."""
     below, above = sparse.network.cube(layer), sparse.network.cube(layer + 1)
-    _, margins, _ = sparse.margins(layer, above.sample(9), np.zeros((below.n, below.q, below.q), dtype=int))
+    _, margins, _ = sparse.margins(
+        layer, scattered(above, 9), np.zeros((below.n, below.q, below.q), dtype=int)
+    )
     doubts = sorted((margins >= -min(sparse.cut, 3 * sparse.one)).sum(axis=(1, 2)).tolist())[4] - below.n
     return (2**doubts - 1) * min(above.size, 2**16)

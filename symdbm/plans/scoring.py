@@ -36,7 +36,7 @@ class Score:
 def score(
     network: Exact, target: Distribution, digits: int | None = None, executor: Executor | None = None
 ) -> Score:
-    weighted(network).match(target)
+    weighted(network).match(target.cube)
     joint = Conditionals(target.cube, target.counts)
     (kl, likelihood, variation), sharp = refine(
         network, joint.events, digits, partial(scores, joint), 0, executor

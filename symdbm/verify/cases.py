@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise, product
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 from flint import arb
 
@@ -15,7 +15,6 @@ from symdbm.cube.states import SYMBOLS
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import shown
 from symdbm.model.architecture import Architecture
-from symdbm.model.fields import field
 from symdbm.verify.closeness import Closeness, Flaw, log_above
 
 MAX_HIDDEN = 12
@@ -126,6 +125,7 @@ class Cases:
         return f"{self.leaves:,} case{'' if self.leaves == 1 else 's'}, none left open"
 
     def replay(self, network: Architecture, close: Closeness) -> None:
+        network.match(close.cube)
         family = Joint(network, self.layers, close)
         pending: list[Case] = [{}]
         for number, node in enumerate(self.nodes, 1):
@@ -148,15 +148,3 @@ class Cases:
                 break
         if pending:
             raise Flaw("some cases are left open")
-
-    def to_json(self) -> dict[str, Any]:
-        nodes = [{"split": node} if isinstance(node, str) else node for node in self.nodes]
-        return {"layers": self.layers, "cases": nodes}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        nodes = (
-            field(node, "split", str) if isinstance(node, dict) and node.keys() == {"split"} else node
-            for node in field(data, "cases", list)
-        )
-        return cls(field(data, "layers", int), tuple(nodes))

@@ -1,15 +1,14 @@
 """What KL(p ‖ q) ≤ ε says of single states, whatever q is. With inputs, p and q are conditionals."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from flint import arb, ctx
 
-from symdbm.cube.states import SYMBOLS
+from symdbm.cube.states import SYMBOLS, Cube
 from symdbm.errors import LimitError
 from symdbm.exact import shown
-from symdbm.model.distribution import Distribution
 from symdbm.model.intervals import ball
 
 MAX_VISIBLE = 1024
@@ -24,13 +23,13 @@ class Flaw(Exception):
 class Closeness:
     """The supposition that a proof of impossibility contradicts. States are words, such as `011`."""
 
-    def __init__(self, target: Distribution, epsilon: Fraction, input_units: int) -> None:
-        if target.cube.n > MAX_VISIBLE:
+    def __init__(self, cube: Cube, counts: Mapping[int, int], epsilon: Fraction, input_units: int) -> None:
+        if cube.n > MAX_VISIBLE:
             raise LimitError(f"a proof of impossibility is limited to {MAX_VISIBLE:,} visible units")
-        self.cube, self.epsilon, self.input_units = target.cube, epsilon, input_units
+        self.cube, self.epsilon, self.input_units = cube, epsilon, input_units
         self.degree = (self.cube.n - input_units) * (self.cube.q - 1)
         """The number of a state's neighbours."""
-        self.counts = dict(zip(target, target.counts.values()))
+        self.counts = {cube.text(state): count for state, count in counts.items()}
         self.totals = Counter[str]()
         for state, count in self.counts.items():
             self.totals[self.input(state)] += count

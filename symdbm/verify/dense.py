@@ -20,7 +20,7 @@ from symdbm.verify.arithmetic import balls, exponential
 from symdbm.verify.events import Enclosure, Question
 from symdbm.verify.floats import floats, wide
 from symdbm.verify.reductions import clamped, folded
-from symdbm.verify.sums import Arithmetic, Coupling, Numbers, group_size, layer_weights, products
+from symdbm.verify.sums import Arithmetic, Coupling, Numbers, group_size, layer_weights
 from symdbm.work import spread
 
 SLICE = 2**17
@@ -60,7 +60,8 @@ class Dense:
         if self.fixed:
             prefixes = range(self.network.levels**self.fixed)
             sums = [arb(0)] * (1 + sum(len(states) for _, states in self.events))
-            for part in spread(partial(self._slice, ctx.prec), prefixes, executor, "Summing slices"):
+            parts = spread(partial(self._slice, ctx.prec), prefixes, executor, "Summing slices")
+            for _, part in zip(prefixes, parts, strict=True):
                 for k, interval in part.items():
                     sums[k] += interval.ball()
         else:
@@ -97,9 +98,8 @@ class Dense:
                 inside = (digits[:, is_held] == [held[unit] for unit in units if unit in held]).all(axis=1)
                 free = [unit - len(held) for unit in units if unit not in held]
                 sums.update(zip(keys[inside].tolist(), weigh(free, digits[inside][:, ~is_held]).tolist()))
-            elif (
-                prefix == 0
-            ):  # the first slice has the whole network's offset, and carries their whole weights
+            elif prefix == 0:
+                # The first slice has the whole network's offset, and carries their whole weights.
                 whole = _free_weights(self.network, self.layer, states, arithmetic)
                 sums.update(zip(keys.tolist(), whole.tolist()))
         scale = exponential(*network.offset.as_integer_ratio())
@@ -168,4 +168,4 @@ def _free_weights(rbm: Exact, layer: int, states: Sequence[int], arithmetic: Ari
     acts = Affine.of(cube, rbm.W[0] if layer else rbm.W[0].T, rbm.b[1 - layer]).at(cube.array(states))
     bias = Affine.linear(cube, rbm.b[layer]).at(cube.array(states))
     factors = arithmetic.exp(other.by_value(acts.T)).sum(axis=1)
-    return products(factors[:, None], arithmetic.exp(bias[:, 0]))[0]
+    return arithmetic.products(factors[:, None], arithmetic.exp(bias[:, 0]))[0]

@@ -1,4 +1,4 @@
-"""Bounds on the divergence of a network from a target, and on each of its conditionals."""
+"""The checker of a KL bound. It takes the weights, the target and epsilon as plain exact numbers."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
@@ -9,17 +9,21 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from symdbm.cube.states import Cube
-from symdbm.model.intervals import Interval
+from symdbm.errors import Verdict
+from symdbm.model.intervals import Interval, ball
 from symdbm.model.layers import Exact
 from symdbm.verify.enclosing import Planner, enclosures
 from symdbm.verify.events import Between, Enclosure, Events, Question, conditional
+from symdbm.verify.reductions import without_idle_units
 
 
-class Divergence(NamedTuple):
-    """The KL (with inputs, the largest of the conditionals'), its largest term's state, the bits used."""
+class Judgement(NamedTuple):
+    """What one sum shows. With inputs, `kl` is the largest of the conditionals' divergences."""
 
+    verdict: Verdict
     kl: Interval
     witness: int
+    """The state with the largest term."""
     precision: int
 
 
@@ -44,25 +48,39 @@ class Conditionals:
         return list(map(conditional, joint, given))
 
 
-def kl_bounds(
+def judgements(
     network: Exact,
     target: Conditionals,
     epsilon: Fraction,
+    within: Fraction,
     planner: Planner,
     executor: Executor | None = None,
-) -> Iterator[Divergence]:
-    """Ever tighter bounds. The planner is asked to leave room for every digit of epsilon."""
-    network.match(target)
-    written, groups = epsilon.denominator.bit_length(), target.groups.values()
-    bits = max(written - epsilon.numerator.bit_length(), 0) + 4
-    question = Question(network, target.events, bits=bits, reserve=4 * written)
+) -> Iterator[Judgement]:
+    """Whether KL ≤ epsilon, by each sum in turn, for all targets within the share `within` of this one."""
+    network.match(target.cube)
+    question, groups = Question(without_idle_units(network), target.events), target.groups.values()
     for precision, found in enclosures(question, planner, executor):
         with ctx.workprec(precision):
             q = iter(target.probabilities(found))
             parts = [kl(group, [next(q) for _ in group], len(group) == target.outputs) for group in groups]
             least, _, witness = max(parts, key=lambda part: part[0])
-            interval = Interval.of(least, max(part[1] for part in parts))
-        yield Divergence(interval, witness, precision)
+            most = max(part[1] for part in parts)
+            if within:
+                d = ball(drift(within))
+                least, most = (least - d * (least + 3)).nonnegative_part(), most + d * (most + 3)
+            interval = Interval.of(least, most)
+        yield Judgement(_verdict(interval, epsilon), interval, witness, precision)
+
+
+def _verdict(divergence: Interval, epsilon: Fraction) -> Verdict:
+    if divergence.at_most(epsilon):
+        return Verdict.PROVED
+    return Verdict.REFUTED if divergence.above(epsilon) else Verdict.UNDECIDED
+
+
+def drift(within: Fraction) -> Fraction:
+    """If one of two targets this close has divergence K, the other's is within drift·(K + 3) of that."""
+    return 3 * within
 
 
 def kl(counts: Mapping[int, int], q: Sequence[Between], full: bool) -> tuple[arb, arb, int]:

@@ -22,11 +22,6 @@ Planner = Callable[[Question], Generator[Attempt, Work | None, None]]
 """After each attempt it is sent the sparse work that was done, or None if the attempt gave no bounds."""
 
 
-def unplanned(question: Question) -> Generator[Attempt, Work | None, None]:
-    """One dense sum in balls, whatever it costs."""
-    yield DenseAttempt(2 * question.bits + 64)
-
-
 def enclosures(
     question: Question, planner: Planner, executor: Executor | None = None
 ) -> Iterator[tuple[int, Enclosure]]:

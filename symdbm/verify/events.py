@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from flint import arb
 
-from symdbm.cube.states import Cube
 from symdbm.model.layers import Exact
 
 Between = tuple[arb, arb]
@@ -21,12 +20,6 @@ class Events(NamedTuple):
 
     units: tuple[int, ...]
     states: Sequence[int]
-
-    @classmethod
-    def where(cls, values: Mapping[int, int], q: int) -> "Events":
-        """The one event that these units have these values."""
-        units = tuple(sorted(values))
-        return cls(units, [Cube(len(units), q).state(values[unit] for unit in units)])
 
 
 class Question(NamedTuple):

@@ -102,11 +102,6 @@ class Floats(Counted):
     def sum(self, axis: int) -> "Floats":
         return self.scaled(self.head.sum(axis=axis), self.exponent, self.roundings + self.shape[axis])
 
-    def prod(self, axis: int) -> "Floats":
-        """The product along an empty axis, which is all that the sums ask for."""
-        assert not self.shape[axis]
-        return Floats(self.head.prod(axis=axis), 0, 0)
-
     def moved(self, move: Callable[[Array], Array]) -> "Floats":
         return Floats(move(self.head), self.exponent, self.roundings)
 
@@ -164,12 +159,6 @@ class Wide(Counted):
         _, digit, rest = islice(self.pieces(top, 53 - count.bit_length()), 3)
         roundings = self.roundings + (count + 4) * (1 + count**2 // 2**26)
         return self.normal(digit.sum(axis=axis), rest.sum(axis=axis), top.squeeze(axis), roundings)
-
-    def prod(self, axis: int) -> "Wide":
-        """The product along an empty axis, which is all that the sums ask for."""
-        assert not self.shape[axis]
-        ones = self.head.prod(axis=axis)
-        return Wide(ones / 2, ones * 0, ones.astype(np.int32), 0)
 
     def moved(self, move: Callable[[Array], Array]) -> "Wide":
         return Wide(move(self.head), move(self.tail), move(self.exponent), self.roundings)
@@ -238,9 +227,8 @@ def _exp(denominator: int, numerators: Array) -> Wide:
     table[:] = _bits(0, 1)
     others = np.flatnonzero(numerators)
     with ctx.workprec(140):
-        table[others] = np.reshape(
-            [_bits(x, denominator) for x in numerators.ravel()[others].tolist()], (-1, 3)
-        )
+        rows = [_bits(x, denominator) for x in numerators.ravel()[others].tolist()]
+    table[others] = np.reshape(rows, (-1, 3))
     head, tail, exponent = table.T
     return Wide(head * 2.0**-26, tail * 2.0**-79, exponent.astype(np.int32), 1).reshape(numerators.shape)
 

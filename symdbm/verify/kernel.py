@@ -11,7 +11,9 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from flint import fmpz_mat
 
+from symdbm.cube.edges import put
 from symdbm.cube.halfspaces import Affine, largest, peaks, rivals
+from symdbm.cube.scatter import scattered
 from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError, LimitError, Rejected
 from symdbm.model.layers import Exact
@@ -78,7 +80,7 @@ def _maximisers(direction: Exact, is_owner: Array) -> tuple[set[int], list[tuple
     hidden = Affine.of(cube, direction.W[-1].T, direction.b[-1])
     bias = Affine.linear(cube, direction.b[-2])
     floor = np.zeros(len(is_owner), dtype=int)
-    if (int((hidden.at(cube.sample(8)) >= 0).sum()) - 3) * cube.size > 8 * MAX_POINTS:  # by a few states
+    if (int((hidden.at(scattered(cube, 8)) >= 0).sum()) - 3) * cube.size > 8 * MAX_POINTS:  # by a few states
         raise LimitError(f"the top layer's units are active at more than the limit of {MAX_POINTS:,} states")
 
     # g ≥ b·v everywhere, with equality where no row is listed.
@@ -125,7 +127,7 @@ def layer_rule(direction: Exact, layer: int, S: set[int]) -> None:
             previous = k
             ties[unit].append(batch[k])
             outcomes += (
-                below.put(first[k], unit, c) for c, on in enumerate(likeliest[k, unit].tolist()) if on
+                put(below, first[k], unit, c) for c, on in enumerate(likeliest[k, unit].tolist()) if on
             )
 
     for unit, tied in sorted(ties.items()):

@@ -5,11 +5,10 @@ A *strong mode* is a state that is likelier than all its neighbours together.
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 from symdbm.errors import InputError, LimitError
 from symdbm.model.architecture import Architecture
-from symdbm.model.fields import field
 from symdbm.verify.closeness import Closeness, Flaw
 
 MAX_NEIGHBOURS = 2**24
@@ -41,6 +40,7 @@ class Pigeonhole:
         return f"{len(self.modes):,} strong modes, and fewer states in the first hidden layer"
 
     def replay(self, network: Architecture, close: Closeness) -> None:
+        network.match(close.cube)
         modes, units, q = dict.fromkeys(self.modes), network.sizes[1], network.levels
         if len(modes) * close.degree > MAX_NEIGHBOURS:
             raise LimitError(f"these modes have more than the limit of {MAX_NEIGHBOURS:,} neighbours in all")
@@ -53,10 +53,3 @@ class Pigeonhole:
             close.require(mode)
             if strength(close, mode) <= needed:
                 raise Flaw(f"at this epsilon, state {mode} need not outweigh its neighbours")
-
-    def to_json(self) -> dict[str, Any]:
-        return {"modes": self.modes}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(tuple(field(data, "modes", list)))

@@ -1,5 +1,6 @@
-"""Other networks with the same sums, which may be cheaper to evaluate."""
+"""Other networks with the same sums or the same distribution, which may be cheaper to evaluate."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -24,16 +25,30 @@ def folded(dbm: Exact, layer: int) -> Exact:
     """A DBM as an RBM of its even and odd layers, with the units of `layer` first."""
     if dbm.directed_layers:
         raise ValueError("directed layers cannot be folded")
-    sides = [
-        [layer, *(l for l in range(layer % 2, dbm.depth + 1, 2) if l != layer)],
-        range(1 - layer % 2, dbm.depth + 1, 2),
-    ]
+    near = [layer, *(l for l in range(layer % 2, dbm.depth + 1, 2) if l != layer)]
+    far = range(1 - layer % 2, dbm.depth + 1, 2)
 
     def block(i: int, j: int) -> Array:
         if abs(i - j) > 1:
             return np.zeros((len(dbm.b[i]), len(dbm.b[j])), dtype=int)
         return dbm.W[i] if i < j else dbm.W[j].T
 
-    W = np.block([[block(i, j) for j in sides[1]] for i in sides[0]])
-    b = tuple(np.concatenate([dbm.b[l] for l in side]) for side in sides)
+    W = np.block([[block(i, j) for j in far] for i in near])
+    b = tuple(np.concatenate([dbm.b[l] for l in side]) for side in (near, far))
     return Exact(Kind.RBM, dbm.levels, (W,), b, dbm.denominator, dbm.offset, dbm.slack)
+
+
+def without_idle_units(network: Exact) -> Exact:
+    """The same visible distribution: a hidden unit with no weights is independent of all the others."""
+    if network.slack:  # its zeros may stand for small weights
+        return network
+    rows, k = [np.ones(network.sizes[0] * (network.levels - 1), dtype=bool)], network.levels - 1
+    for l, below in enumerate(network.W, 1):
+        joined = (below != 0).any(axis=0)
+        if l < network.depth:
+            joined |= (network.W[l] != 0).any(axis=1)
+        rows.append(joined.reshape(-1, k).any(axis=1).repeat(k))
+    if all(kept.all() for kept in rows):
+        return network
+    W = tuple(matrix[rows[l]][:, rows[l + 1]] for l, matrix in enumerate(network.W))
+    return replace(network, W=W, b=tuple(bias[kept] for bias, kept in zip(network.b, rows)))

@@ -93,9 +93,8 @@ class Sparse:
         return Enclosure(log_partition, answers, lower)
 
     def top_activations(self) -> Affine:
-        return Affine.of(
-            self.network.cube(-2), self._scaled(self.network.W[-1]).T, self._scaled(self.network.b[-1])
-        )
+        W, b = self._scaled(self.network.W[-1]), self._scaled(self.network.b[-1])
+        return Affine.of(self.network.cube(-2), W.T, b)
 
     def _top(self, signal: Signal | None, asked: Collection[int]) -> tuple[dict[int, arb], arb, arb]:
         """The top RBM's weights of the listed states, the bias's weight of the rest, and their log scale."""
@@ -140,10 +139,8 @@ class Sparse:
         order = np.flatnonzero(kept)[np.argsort(unit[kept], kind="stable")]
         self._spend(balls=len(order) // 2)
         starts, _ = runs(unit[order])
-        sums, owner = (
-            np.add.reduceat(exponentials(terms[order], self.one), starts),
-            found.owner[unit[order][starts]],
-        )
+        sums = np.add.reduceat(exponentials(terms[order], self.one), starts)
+        owner = found.owner[unit[order][starts]]
         starts, _ = runs(owner)
         return dict(zip(found.states[owner[starts]].tolist(), np.multiply.reduceat(sums, starts)))
 
@@ -175,9 +172,8 @@ class Sparse:
             contest = rivals(below, W, b, gain)
             floor[changes(below)] = floors = self.floor(contest)
             try:
-                listed = list(
-                    contest.at_least(floors, min(below.n * len(live) + 4096, self.attempt.budget.points))
-                )
+                limit = min(below.n * len(live) + 4096, self.attempt.budget.points)
+                listed = list(contest.at_least(floors, limit))
                 states = {x for points in listed for x in points.state.tolist() if x in live}
                 left = [value for points in listed for value in points.left]
                 self._spend(points=sum(len(points.row) for points in listed))
@@ -191,7 +187,7 @@ class Sparse:
             left += largest(margins[~is_open])
             count = int(min(is_open.sum(axis=2).prod(axis=1, dtype=float).sum(), 2.0**100))
             self._spend(count * below.n // 4, count + 2 * len(batch), held=count * len(states) // len(batch))
-            exact += self._outcomes(below, logits, is_open, signal, batch, paths)
+            exact += self._outcomes(logits, is_open, signal, batch, paths)
         self._leave(left, len(b))
         return paths, exact
 
@@ -201,23 +197,14 @@ class Sparse:
         logits = below.by_value(Affine.of(above, *self._weights(layer)).at(states).T).transpose(2, 0, 1)
         logits, gain = integers(2 * below.n + 4, logits, gain)
         best = (2 * logits + gain[:, 0, :] - gain[:, :, 0]).argmax(axis=2)
-        return (
-            logits,
-            logits - np.take_along_axis(logits, best[:, :, None], 2) + gain[np.arange(below.n), best],
-            best,
-        )
+        margins = logits - np.take_along_axis(logits, best[:, :, None], 2) + gain[np.arange(below.n), best]
+        return logits, margins, best
 
     def _outcomes(
-        self,
-        below: Cube,
-        logits: Array,
-        is_open: Array,
-        signal: Signal | None,
-        states: list[int],
-        paths: Paths,
+        self, logits: Array, is_open: Array, signal: Signal | None, states: list[int], paths: Paths
     ) -> list[int]:
         """Add each state's combinations of open values to `paths`; for a DBM, return the signal there."""
-        row = np.arange(len(states))
+        below, row = Cube(*logits.shape[1:]), np.arange(len(states))
         x, value = below.array(np.zeros_like(row)), np.zeros(len(row), dtype=logits.dtype)
         for j in range(below.n):
             kept, digit = np.nonzero(is_open[row, j])
@@ -230,9 +217,8 @@ class Sparse:
         weights = exponentials(value - top[row], self.one)
         totals, exact = np.add.reduceat(weights, starts), []
         if signal is not None:
-            up = np.array(
-                [int(whole((total.log() * self.one).upper().ceil())) for total in totals], dtype=object
-            )
+            logs = (whole((total.log() * self.one).upper().ceil()) for total in totals)
+            up = np.array(list(map(int, logs)), dtype=object)
             totals, exact = exponentials(up, self.one), (top + up).tolist()
         for k, outcome in zip(row.tolist(), zip(x.tolist(), weights / totals[row])):
             paths.setdefault(states[k], []).append(outcome)
@@ -269,9 +255,7 @@ def _projected(cube: Cube, mass: dict[int, arb], events: Events) -> list[arb]:
     part, sums = Cube(len(events.units), cube.q), dict.fromkeys(events.states, arb(0))
     keys = cube.array(list(mass))
     if events.units != tuple(range(cube.n)):
-        keys = np.asarray(
-            sum(cube.digit(keys, unit) * place for unit, place in zip(events.units, part.places))
-        )
+        keys = np.asarray(part.state(cube.digit(keys, unit) for unit in events.units))
     for key, weight in zip(keys.tolist(), mass.values()):
         if key in sums:
             sums[key] += weight

@@ -36,17 +36,15 @@ class Arithmetic:
     """Takes an array of a network's entries, or of sums of them, to the array of their exponentials."""
     matmul: Callable[[Numbers, Numbers], Numbers] = matmul
 
-
-def products(factors: Numbers, scale: Numbers = None) -> Numbers:
-    """From factors[i, c, y], the table [x, y] of Π_i factors[i, x_i, y], times `scale`[y]."""
-    n, _, columns = factors.shape
-    if n == 0:
-        ones = factors.prod(axis=0)[:1]
-        return ones if scale is None else ones * scale
-    if n == 1:
-        return factors[0] if scale is None else factors[0] * scale
-    first, rest = products(factors[: n // 2], scale), products(factors[n // 2 :])
-    return (first[:, None] * rest[None, :]).reshape(first.shape[0] * rest.shape[0], columns)
+    def products(self, factors: Numbers, scale: Numbers = None) -> Numbers:
+        """From factors[i, c, y], the table [x, y] of Π_i factors[i, x_i, y], times `scale`[y]."""
+        n, _, columns = factors.shape
+        if n == 0:
+            return self.exp(np.zeros((1, columns), dtype=int)) if scale is None else scale[None]
+        if n == 1:
+            return factors[0] if scale is None else factors[0] * scale
+        first, rest = self.products(factors[: n // 2], scale), self.products(factors[n // 2 :])
+        return (first[:, None] * rest[None, :]).reshape(first.shape[0] * rest.shape[0], columns)
 
 
 class Coupling:
@@ -57,18 +55,19 @@ class Coupling:
 
     def __init__(self, W: Array, b: Array, q: int, arithmetic: Arithmetic) -> None:
         self.x, self.y = (Cube(rows // (q - 1), q) for rows in W.shape)
-        self.matmul, half, rows = arithmetic.matmul, self.y.n // 2, self.x.n * q
+        self.matmul, self.products = arithmetic.matmul, arithmetic.products
+        half, rows = self.y.n // 2, self.x.n * q
         weights = arithmetic.exp(self.y.by_value(self.x.by_value(W).reshape(rows, W.shape[1]).T))
         bias = arithmetic.exp(self.x.by_value(b).ravel())
-        self.first = products(weights[:half], bias).T.reshape(self.x.n, q, q**half)
-        self.second = products(weights[half:]).T.reshape(self.x.n, q, q ** (self.y.n - half))
+        self.first = self.products(weights[:half], bias).T.reshape(self.x.n, q, q**half)
+        self.second = self.products(weights[half:]).T.reshape(self.x.n, q, q ** (self.y.n - half))
 
     def total(self, units: Any = slice(None)) -> Numbers:
         """Σ over these units of x, for each y. Each small group of units is one matrix product."""
         first, second = self.first[units], self.second[units]
         group = max(1, min(self.y.n // 2 - 1, group_size(self.x.q)))
         groups = [slice(start, start + group) for start in range(0, max(first.shape[0], 1), group)]
-        sums = (self.matmul(products(first[g]).T, products(second[g])) for g in groups)
+        sums = (self.matmul(self.products(first[g]).T, self.products(second[g])) for g in groups)
         return reduce(mul, sums).reshape(self.y.size)
 
     def mix(self, message: Numbers) -> Numbers:
@@ -80,7 +79,7 @@ class Coupling:
             factors = self.first[:, :, start : start + step, None] * self.second[:, :, None, :]
             weights = message[start * seconds : (start + step) * seconds]
             factors = factors.reshape(self.x.n, self.x.q, weights.shape[0])
-            return self.matmul(products(factors[:half], weights), products(factors[half:]).T)
+            return self.matmul(self.products(factors[:half], weights), self.products(factors[half:]).T)
 
         return reduce(add, map(part, range(0, firsts, step))).reshape(self.x.size)
 
@@ -91,11 +90,10 @@ def layer_weights(network: Layers, layer: int, arithmetic: Arithmetic) -> Number
     It is the product of what comes from above and from below: Proposition 5 of Montúfar (2015).
     """
     cube, W, b = network.cube(layer), network.W, network.b
-    weights = (
-        _message(network, W[layer:], b[layer:], arithmetic)
-        if layer < network.depth
-        else _bias(cube, b[layer], arithmetic)
-    )
+    if layer < network.depth:
+        weights = _message(network, W[layer:], b[layer:], arithmetic)
+    else:
+        weights = _bias(cube, b[layer], arithmetic)
     if network.kind.directed and layer < network.depth:
         return weights  # the layers below are conditionals, which sum to 1
     low = network.directed_layers
@@ -119,4 +117,4 @@ def _message(network: Layers, W: tuple[Array, ...], b: tuple[Array, ...], arithm
 
 
 def _bias(cube: Cube, b: Array, arithmetic: Arithmetic) -> Numbers:
-    return products(arithmetic.exp(cube.by_value(b)[:, :, None])).reshape(cube.size)
+    return arithmetic.products(arithmetic.exp(cube.by_value(b)[:, :, None])).reshape(cube.size)

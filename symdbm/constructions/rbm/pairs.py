@@ -7,6 +7,7 @@ import numpy as np
 
 from symdbm.constructions.scales import Logs, Scale
 from symdbm.constructions.units import affine, peak
+from symdbm.cube.edges import differing_unit
 from symdbm.cube.states import Array, Cube
 
 Blocks = Sequence[Sequence[int]]
@@ -35,7 +36,7 @@ def lifted(
         for i, a in enumerate(digits)
     ]
     for state in first[1:]:
-        unit = cube.differs(state, base)
+        unit = differing_unit(cube, state, base)
         bias[unit][cube.digit(state, unit)] = logs[state] - logs[base]
 
     # Each other block is lifted back to its level, and no other state is touched.

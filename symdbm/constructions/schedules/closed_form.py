@@ -9,6 +9,7 @@ from itertools import chain
 from symdbm.constructions.codes import GraySequence, hamming_code
 from symdbm.constructions.covers import subgraph
 from symdbm.constructions.schedule import Move, Schedule
+from symdbm.cube.edges import differing_unit
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
 from symdbm.work import track
@@ -62,7 +63,7 @@ def _fill_words(cube: Cube, code: list[int], m: int, top: tuple[int, int]) -> It
     words = subgraph(cube, set(range(0, cube.size, cube.places[m - 1])).difference(code))
     for state, new in nx.bfs_edges(words, top[0]):
         if new not in top:
-            yield (Move(cube.differs(state, new), state, ((state, new),)),)
+            yield (Move(differing_unit(cube, state, new), state, ((state, new),)),)
 
 
 def _copy_stars(cube: Cube, code: list[int], m: int) -> Iterator[Layer]:

@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 
 from symdbm.constructions.covers import Block
+from symdbm.cube.edges import along, neighbours, put
 from symdbm.cube.states import Array, Cube
 
 
@@ -33,7 +34,7 @@ def _far_apart(cube: Cube, support: list[int], codes: Array, roots: int, random:
         far = np.flatnonzero(distance == distance.max())
         root = support[far[int(random.random() * len(far))]]
         turn = int(random.random() * cube.n)
-        lines = ([root, *cube.others(root, (turn + j) % cube.n)] for j in range(cube.n))
+        lines = ([root, *along(cube, root, (turn + j) % cube.n)] for j in range(cube.n))
         parts = [sorted(left.intersection(line)) for line in lines]
         block = max(parts, key=len)
         top.append(tuple(block))
@@ -59,7 +60,7 @@ def _joined(cube: Cube, support: list[int], codes: Array, fresh: list[int]) -> d
         for state in fresh:
             if state in index:
                 done[index[state]] = True
-                for other in filter(index.__contains__, cube.neighbours(state)):
+                for other in filter(index.__contains__, neighbours(cube, state)):
                     join(state, other)
         if not len(left := np.flatnonzero(~done)):
             return parent
@@ -79,7 +80,7 @@ def _joined(cube: Cube, support: list[int], codes: Array, fresh: list[int]) -> d
         via = cube.digits(support[left[np.where(left == goal, 2**62, detours).argmin()]])
         fresh.clear()
         for unit, value in sorted(enumerate(cube.digits(end)), key=lambda step: step[1] != via[step[0]]):
-            join(state, state := cube.put(state, unit, value))
+            join(state, state := put(cube, state, unit, value))
 
 
 def _packed(cube: Cube, states: list[int]) -> Array:

@@ -2,6 +2,7 @@
 
 from symdbm.constructions.codes import gray_sequences, prefix_length
 from symdbm.constructions.schedule import Move, Schedule
+from symdbm.cube.edges import along
 from symdbm.cube.states import Cube
 from symdbm.work import track
 
@@ -41,10 +42,10 @@ def _along_lines(cube: Cube) -> Schedule:
     corners = [[i * cube.q**r] for i in range(cube.q ** (b - 1))]
 
     def line(corner: int) -> tuple[int, ...]:
-        return corner, *cube.others(corner, 0)
+        return corner, *along(cube, corner, 0)
 
     def share(corner: int, unit: int) -> Move:
-        return Move(unit, corner, tuple((s, new) for s in line(corner) for new in cube.others(s, unit)))
+        return Move(unit, corner, tuple((s, new) for s in line(corner) for new in along(cube, s, unit)))
 
     top = tuple(line(start) for (start,) in corners)
     layers: list[tuple[Move, ...]] = []
@@ -52,5 +53,5 @@ def _along_lines(cube: Cube) -> Schedule:
         units = [b + (d + i) % r for i in range(len(corners))]
         layers += (tuple(map(share, row, units)) for row in zip(*corners))
         for own, unit in zip(corners, units):
-            own += [new for corner in own for new in cube.others(corner, unit)]
+            own += [new for corner in own for new in along(cube, corner, unit)]
     return Schedule(cube, top, tuple(layers))

@@ -9,6 +9,7 @@ from random import Random
 from symdbm.constructions.covers import Block
 from symdbm.constructions.schedule import Move, Schedule, pruned, top_blocks
 from symdbm.constructions.schedules.forest import spanning_forest
+from symdbm.cube.edges import neighbours
 from symdbm.cube.states import Cube
 from symdbm.work import track
 
@@ -81,7 +82,7 @@ class Growth:
         ]
 
     def _neighbours(self, state: int) -> Iterable[int]:
-        return map(state.__xor__, self.cube.places) if self.cube.q == 2 else self.cube.neighbours(state)
+        return map(state.__xor__, self.cube.places) if self.cube.q == 2 else neighbours(self.cube, state)
 
     def _move(self, unit: int) -> Move | None:
         """The largest move through the most urgent sources; of equals, the one into the tightest corner."""
