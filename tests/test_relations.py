@@ -109,7 +109,7 @@ REFUTED = [
     (Sum(r[i] * Sum(r[j], (j, 1, i)), (i, 1, n)), "=", Sum(r[i], (i, 1, n)) ** 2, "n = 2"),
     (1 / sympy.Symbol("v", nonzero=True), ">", 0, "v = -1"),
     ((-1) ** k, ">", 0, "k = 1"),
-    (binomial(-n, k), "=", binomial(-n, -n - k), "k = 1, n = 1"),
+    (binomial(i, k), "=", binomial(i, i - k), "i = -1"),
     # A side has no value.
     ((x**2 - 1) / (x - 1), "=", x + 1, "x = 1, a side has no value"),
     (log(x), "<", log(x) + 1, "x = 0, a side has no value"),
