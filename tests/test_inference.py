@@ -25,6 +25,7 @@ from symdbm.errors import LimitError
 from symdbm.exact import rational
 from symdbm.model.bounds import Bounds
 from symdbm.network import Network
+from symdbm.plans.attempts import Cheapest
 from symdbm.plans.evaluation import evaluate
 from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
@@ -36,7 +37,7 @@ from symdbm.verify.sparse import Sparse, SparseAttempt, Work
 
 
 def sparse(net, events, nats, flips):
-    attempt = SparseAttempt(ctx.prec, nats, flips, Work(10**7, 10**6), 10**6)
+    attempt = SparseAttempt(ctx.prec, nats, flips, flips, Work(10**7, 10**6), 10**6)
     return Sparse(Question(net, events), attempt).enclose()
 
 
@@ -199,7 +200,9 @@ def wild_attempt(rng):
         return DenseAttempt(precision, arithmetic, *flags, rng.choice([-50, 0, 14, 99]))
     budget = Work(*rng.choices([0, 30, 10**6], k=2))
     nats = Fraction(rng.choice([-3, 0, 1, 7, 900]), 2)
-    return SparseAttempt(precision, nats, rng.randint(-2, 5), budget, rng.choice([3, 10**6]))
+    return SparseAttempt(
+        precision, nats, rng.randint(-1, 5), rng.randint(-1, 5), budget, rng.choice([3, 10**6])
+    )
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -284,3 +287,11 @@ def test_a_result_shows_how_its_target_was_read():
     result = replace(build("rbm", [1, 2], method="pairs"), notes=(r"cost_$ is {\bf 50%}",))
     assert repr(result).startswith("cost_$ is {\\bf 50%}\nproved")
     assert r"\text{cost}\_\text{}\$\text{ is }\{\text{}\backslash\text{bf 50}\%" in result._repr_latex_()
+
+
+def test_a_flat_top_is_listed_in_full_by_the_first_sum():
+    rng = random.Random(0)
+    target = Distribution([rng.randint(1, 9) for _ in range(2**10)])
+    net = symdbm.build("dbn", target, 1e-6, method="flat").network
+    first = next(net.claim.findings(net, None, Cheapest()))
+    assert first.kl.at_most(1e-3)

@@ -17,6 +17,7 @@ from symdbm.constructions.scales import Decimals
 from symdbm.deciding import first_bound
 from symdbm.errors import InputError, LimitError, Verdict
 from symdbm.exact import MAX_DIGITS, rational, text
+from symdbm.model.architecture import Kind
 from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.intervals import ball
@@ -80,18 +81,16 @@ def _trial(
     network = replace(plan.make(scale.logs(target), scale), variables=target.variables, claim=claim)
     # Just short of t, a sparse sum lists all that is meant to happen. Where it can afford to list the
     # likeliest leaks too, the bound is tighter.
-    few = network.kind == "rbm" and not plan.helpers and network.W[0].size <= 2**16
+    few = not network.kind.deep and not plan.helpers and network.W[0].size <= 2**16
     nats = t * (Fraction(3, 2) if few else Fraction(19, 20))
-    # A flat top has units near a tie at many states, and all of those must be listed.
-    planner = Cheapest(nats, DENSE, network.sizes[0] if plan.method == "flat" else 2)
     unit = "places" if places > 1 else "place"
     note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal {unit}"
-    return replace(first_bound(network, claim, planner, executor), notes=(note,))
+    return replace(first_bound(network, claim, Cheapest(nats, DENSE), executor), notes=(note,))
 
 
 def _rate(kind: str, target: Distribution) -> int:
     """With no zeros in the target a leak counts by its square, unless the sum cannot say where it went."""
-    return 2 if len(target) == target.cube.size and (kind == "rbm" or len(target) <= 2**8) else 1
+    return 2 if len(target) == target.cube.size and (not Kind(kind).deep or len(target) <= 2**8) else 1
 
 
 def _least(trial: Callable[[Fraction, int], Result], claim: Approximates, plan: Design, rate: int) -> Result:

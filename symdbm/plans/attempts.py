@@ -25,6 +25,8 @@ MAX_HELD = 2**22
 FLOAT_BITS, WIDE_BITS = 40, 66
 """The most good bits that float64 and wide floats can be hoped to give."""
 GUARD = 48
+FLIPS = 2
+"""How many free units the first sparse attempt lists down to."""
 
 
 @dataclass
@@ -35,8 +37,6 @@ class Cheapest:
     """How deep the first sparse attempt lists."""
     quick: Fraction = Fraction(1, 50)
     """A dense sum of this many seconds is not worth a sparse attempt."""
-    flips: int = 2
-    """How many free units the first sparse attempt lists down to."""
     patience: int | None = None
     """The caller may set this once it has an answer: no further dense sum may take more seconds, and the
     sparse ones not much longer than the first."""
@@ -46,7 +46,7 @@ class Cheapest:
     def __call__(self, question: Question) -> Generator[Attempt, Work | None, None]:
         network, (route, operations) = question.network, cheapest_route(question)
         cap = max(min(2 * question.bits + question.reserve + 4096, MAX_PRECISION), question.bits)
-        nats, flips = self.nats or Fraction(question.bits, 3) + 6, self.flips
+        nats, flips = self.nats or Fraction(question.bits, 3) + 6, FLIPS
         spent, too_little, answered = list[Fraction](), self.quick / 8, False
         steep = max(map(magnitude, network.W)) > 50 * network.denominator
         for dense in _dense_attempts(question, route, cap):
@@ -63,7 +63,9 @@ class Cheapest:
                     break
                 precision = max(dense.precision, int(nats * 3 / 2) + GUARD)
                 budget = costs.sparse_budget(network, allowance, precision)
-                sparse = SparseAttempt(precision, nats, flips, budget, held)
+                sparse = SparseAttempt(precision, nats, flips, flips, budget, held)
+                if costs.has_crowded_top(Sparse(question, sparse)):
+                    sparse = replace(sparse, top_flips=network.sizes[-2])
                 work = (yield sparse) if costs.looks_affordable(Sparse(question, sparse)) else None
                 if work is None:
                     too_little = allowance

@@ -105,8 +105,17 @@ def looks_affordable(sparse: Sparse) -> bool:
     if _points(few, np.zeros_like(few.constant)) > budget.points:
         return False
     # In a large cube, nearly every point is a state of its own, which needs a ball.
-    return _points(hidden, sparse.floor(hidden)) <= (
+    return _points(hidden, sparse.floor(hidden, sparse.attempt.top_flips)) <= (
         budget.balls if hidden.cube.size > 2**16 else budget.points
+    )
+
+
+def has_crowded_top(sparse: Sparse) -> bool:
+    """Whether the top's units are on at a good share of all states, so that listing the rest costs little."""
+    hidden = sparse.top_activations()
+    few = Affine(hidden.cube, hidden.table[-32:], hidden.constant[-32:])
+    return hidden.cube.size <= WIDEST and 8 * (few.at(scattered(few.cube, 32)) >= 0).sum() > 32 * len(
+        few.constant
     )
 
 

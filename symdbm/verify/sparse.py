@@ -39,6 +39,8 @@ class SparseAttempt:
     """What is less likely than e^(−nats) is bounded, not listed."""
     flips: int
     """A unit's exceptions are not listed down to where more other units are free: half the cube may wait."""
+    top_flips: int
+    """The same for the top RBM."""
     budget: Work
     held: int
     """The most states, or paths through one layer, at once."""
@@ -48,7 +50,7 @@ class Sparse:
     """One attempt, at the working precision. It raises LimitError when it would pass its budget."""
 
     def __init__(self, question: Question, attempt: SparseAttempt) -> None:
-        if question.layer or attempt.nats < 0 or attempt.flips < 0:
+        if question.layer or attempt.nats < 0 or min(attempt.flips, attempt.top_flips) < 0:
             raise ValueError("a sparse sum is for the visible layer, and lists down from the likeliest")
         network = question.network
         self.network, self.events, self.attempt, self.work = network, question.events, attempt, Work(0, 0)
@@ -99,7 +101,8 @@ class Sparse:
     def _top(self, signal: Signal | None, asked: Collection[int]) -> tuple[dict[int, arb], arb, arb]:
         """The top RBM's weights of the listed states, the bias's weight of the rest, and their log scale."""
         cube, hidden, (points, balls) = self.network.cube(-2), self.top_activations(), self.attempt.budget
-        bias, floor = Affine.linear(cube, self._scaled(self.network.b[-2])), self.floor(hidden)
+        bias, flips = Affine.linear(cube, self._scaled(self.network.b[-2])), self.attempt.top_flips
+        floor = self.floor(hidden, flips)
         lifts = dict.fromkeys(asked if signal is None else range(cube.size), 0)
         factors, left = dict[int, arb](), list[int]()
         for found in peaks(hidden, floor, points):
@@ -111,7 +114,7 @@ class Sparse:
         highest, *shells = bias.shells()[0].tolist()
         if len(lifts) < cube.size:
             # The bias alone may favour states at which no unit is near.
-            reach = max([highest - self.cut, *(level + 1 for level in shells[self.attempt.flips + 1 :][:1])])
+            reach = max([highest - self.cut, *(level + 1 for level in shells[flips + 1 :][:1])])
             for favoured in bias.at_least(np.array([reach], dtype=object), min(balls, self.attempt.held)):
                 lifts = dict.fromkeys(favoured.state.tolist(), 0) | lifts
         self._spend(balls=2 * len(lifts))
@@ -170,7 +173,7 @@ class Sparse:
         floor, left, states = np.full(gain.shape, -self.cut, dtype=object), list[int](), live
         if below == above:
             contest = rivals(below, W, b, gain)
-            floor[changes(below)] = floors = self.floor(contest)
+            floor[changes(below)] = floors = self.floor(contest, self.attempt.flips)
             try:
                 limit = min(below.n * len(live) + 4096, self.attempt.budget.points)
                 listed = list(contest.at_least(floors, limit))
@@ -224,12 +227,12 @@ class Sparse:
             paths.setdefault(states[k], []).append(outcome)
         return exact
 
-    def floor(self, functions: Affine) -> Array:
+    def floor(self, functions: Affine, flips: int) -> Array:
         """How low each function is listed; never above 0."""
         floor = np.full(len(functions.constant), -self.cut, dtype=object)
-        if self.attempt.flips >= functions.cube.n:
+        if flips >= functions.cube.n:
             return floor
-        crowded = functions.shells()[:, self.attempt.flips + 1].astype(object)
+        crowded = functions.shells()[:, flips + 1].astype(object)
         return np.maximum(floor, np.minimum(crowded + 1, -self.one))
 
     def _leave(self, left: list[int], rows: int) -> None:
