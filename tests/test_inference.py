@@ -14,6 +14,7 @@ import pytest
 from brute import inside, joint, kl, mp, random_network, random_target, visible
 from flint import arb, ctx
 
+import symdbm
 from symdbm import Distribution, Verdict, build
 from symdbm.claims.approximates import Approximates
 from symdbm.cube import halfspaces
