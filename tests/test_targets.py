@@ -19,6 +19,7 @@ from symdbm.model.variables import Variable
 
 P = Distribution({"110": 3, "100": 1})
 Q = Distribution({"00": 1, "01": 2, "11": 5})
+DROP = {"summaries": "drop"}
 PEOPLE = "sex,class,count\nm,first,3\nf,crew,1\nf,first,2\nm,third,2\n"
 
 
@@ -56,10 +57,8 @@ def read(file):
         "[1e0, 2e0, 0e0, 5e0]",
         "p\n0,125\n0,25\n0\n0,625\n",
         "0,125\n0,25\n0,0\n0,625\n",
-        "1, 2, 0, 5",
         "0,0.125\n1,0.25\n2,0\n3,0.625\n",
         "0 0 -> 0.125\n0 1 -> 0.25\n1 1 -> 0.625\n",
-        "#run\n00\n01\n01\n#again\n" + "11\n" * 5,
         "state,count\n00,1\n01,2\n11,5\nTotal (n = 8),8\n",
         "1/8 1/4 0 5/8",
         "00,01,11\n1,2,5\n",
@@ -72,46 +71,59 @@ def read(file):
         "state p\n00 0,125\n01 0,25\n11 0,625\n",
         "00 0,125\n01 0,25\n11 0,625\n",
         'state,count\n"0 0","1,000"\n"0 1","2,000"\n"1 1","5,000"\n',
-        'state,count\n00,500\n01,"1,000"\n11,"2,500"\n',
         "state;count\n00;500,0\n01;1.000,0\n11;2.500,0\n",
         "state;count\n00;500\n01;1 000\n11;2 500\n",
         "state,share\n00,12.5%\n01,25 %\n11,62.5%\n",
         ",0\n00,1\n01,2\n11,5\n",
         'state,"Count\n(shots)"\n00,1\n01,2\n11,5\n',
-        "Run 7, Monday\nstate,count\n00,1\n01,2\n11,5\nTotal,8\nSource: lab, 2020\n",
-        "Results,,,\n,,,\na,b,n,\n0,0,1,\n\n0,1,2,\n1,1,5,\nTotal,,8,\nMade by us,,,\n",
-        "a,b,count\nTotal,,8\n0,0,1\n0,1,2\na,b,count\n1,1,5\n",
         "```csv\na,b,count\n0,0,1\n０,1,2\n1,1,5\n```\n",
         '// counts\n{"00": 1, "01": 2, "11": 5}',
-        "# a b count\n0 0 1\n# more\n0 1 2\n1 1 5\n",
         "| a | b | n |\n|---|:-:|--:|\n| 0 | 0 | 1 |\n| 0 | 1 | 2 |\n| 1 | 1 | 5 |\n| **Total** | | 8 |\n",
         ",a,b,count\n0,0,0,1\n1,0,1,2\n2,1,1,5\n",
         '"a" "b" "Freq"\n"1" 0 0 1\n"2" 0 1 2\n"3" 1 1 5\n',
         "a,b,count\n-1,-1,1\n-1,+1,2\n1.0,1,5\n",
         "a,b,Freq\nNo,FALSE,1\nno,True,2\nYES,true,5\nmaybe,true,0\n",
         "0 0 0.125\n0 1 0.25\n1 1 0.625\n",
-        "My samples\n00\n01\n01\n" + "11\n" * 5 + "End of file\n",
         "state\n00\n01\n01\n" + "11\n" * 5,
         "0 0\n" * 100 + "0 1\n" * 200 + "1 1\n" * 500,
         ",0,1\n0,0,0\n1,0,1\n2,0,1\n" + "".join(f"{i},1,1\n" for i in range(3, 8)),
         "a,b\n0,0\n0,1\n0,1\n" + "1,1\n" * 5 + "Total,7\n",
-        "a,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5 + "Exported on Monday\n",
         "no,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5,
-        "n,n\nn,y\nn,y\n" + "y,y\n" * 5,
         "sky,air\n" + ("dry,cold\n" + "dry,hot\n" * 2 + "wet,hot\n" * 5) * 4,
-        "0,0,10\n0,1,20\n1,1,50\n",
-        "a,b,count\nno,no,1\nno,yes,2\nyes,yes,5\nTotal,,8\nMean,,2.67\n",
-        "state,count\n00,1\n01,2\n11,5\nAverage,2.67\n",
         '"","x"\n"1",0.125\n"2",0.25\n"3",0\n"4",0.625\n',
         "00,01,10,11\n10,20,0,50\n",
-        "11    5\n01    2\n00    1\nName: count, dtype: int64\n",
         '[{"00": 1, "01": 2, "11": 5}]',
-        "Survey, 2020\n\na,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5,
-        "Survey, 2020\na,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5,
     ],
 )
 def test_every_layout_gives_the_same_distribution(read, content):
     assert read(content) == Q
+
+
+@pytest.mark.parametrize(
+    ("content", "option"),
+    [
+        ("1, 2, 0, 5", {"weight": 1}),
+        ("# a b count\n0 0 1\n# more\n0 1 2\n1 1 5\n", {"weight": 3}),
+        ("0,0,10\n0,1,20\n1,1,50\n", {"weight": 3}),
+        ('state,count\n00,500\n01,"1,000"\n11,"2,500"\n', {"decimal": "."}),
+        ("n,n\nn,y\nn,y\n" + "y,y\n" * 5, {"header": False}),
+        ("Survey, 2020\n\na,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5, {"skip": 1}),
+        ("Survey, 2020\na,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5, {"skip": 1}),
+        ("#run\n00\n01\n01\n#again\n" + "11\n" * 5, DROP),
+        ("Run 7, Monday\nstate,count\n00,1\n01,2\n11,5\nTotal,8\nSource: lab, 2020\n", DROP),
+        ("Results,,,\n,,,\na,b,n,\n0,0,1,\n\n0,1,2,\n1,1,5,\nTotal,,8,\nMade by us,,,\n", DROP),
+        ("a,b,count\nTotal,,8\n0,0,1\n0,1,2\na,b,count\n1,1,5\n", DROP),
+        ("My samples\n00\n01\n01\n" + "11\n" * 5 + "End of file\n", DROP),
+        ("a,b\nno,no\nno,yes\nno,yes\n" + "yes,yes\n" * 5 + "Exported on Monday\n", DROP),
+        ("a,b,count\nno,no,1\nno,yes,2\nyes,yes,5\nTotal,,8\nMean,,2.67\n", DROP),
+        ("state,count\n00,1\n01,2\n11,5\nAverage,2.67\n", DROP),
+        ("11    5\n01    2\n00    1\nName: count, dtype: int64\n", DROP),
+    ],
+)
+def test_rare_layouts_ask_for_the_option_that_reads_them(read, content, option):
+    with pytest.raises(InputError, match=f"--{min(option)}"):
+        read(content)
+    assert read(content, **option) == Q
 
 
 @pytest.mark.parametrize(
@@ -127,7 +139,7 @@ def test_every_layout_gives_the_same_distribution(read, content):
         ("state,count\n00,1\n01,1e10000000\n", "limit"),
         ('{"0": "__import__(\'os\')"}', "not a number"),
         ('{"0": true, "1": null}', "not a number"),
-        ('{"00": 1, "shots": 1}', "'shots' is not a state"),
+        ('{"00": 1, "shots": 1}', "'shots 1' may be data"),
         ('{"012": 1, "210": 1}', "--softmax"),
         ('{"format": "symdbm", "version": 1}', "a network, not a target"),
         ("[1, 2, 3]", r"2\^n entries"),
@@ -154,7 +166,8 @@ def test_every_layout_gives_the_same_distribution(read, content):
         ("smoker,sex\nsmoker,m\nother,f\nother,m\n", "t:1: .*--header"),
         ("state,count\n00,\n01,\n", "t:2: the weight is empty"),
         ("counts = {'00': 1, '01': 2}", "not valid JSON"),
-        ("a,b\nyes,x\nyes.,y\nno,x\nno,y\n", "t:3: .*two ways"),
+        ("a,b\nyes,x\nyes.,y\nno,x\nno,y\n", "t:3: 'yes. y' may be data"),
+        ("a,b\nx,yes\ny,yes.\nx,no\ny,no\n", "t:3: .*two ways"),
         ("a,b\n" + "yes,no\nno,no\n" * 4 + "Made by,us\n", "t:10: .*remark"),
         ("My survey,May\na,b\n" + "up,down\ndown,down\n" * 4, "t:1: .*header"),
         ("sunny,hot\nrainy,cold\ncloudy,mild\nrainy,mild\n", "t:1: .*header or data"),
@@ -162,16 +175,17 @@ def test_every_layout_gives_the_same_distribution(read, content):
         ("a,count,Notes\n0,1,ok\n1,2,ok\n", "'Notes' may be a variable"),
         ("m\nf\nf\n", "t:1: .*header or data"),
         ("0,1,2\n1,2,1\n2,2,1\n1,1,2\n1,2,1\n", "t:1: .*header or data"),
-        ("   a  b\n0  0  1\n1  1  1\n", "t:1: .*lacks one name"),
+        ("   a  b\n0  0  1\n1  1  1\n", "t:2: .*lacks one name"),
         ("x,count\na,1\nb,2\nMean,1.5\n", "t:4: 'Mean"),
         ("name,a,b\nAnn,0,1\nBob,1,1\nCy,1,1\n", "'name' may be a variable"),
         ("a,b\nyes,no\nNA,no\nno,yes\nyes,NA\n", "t:3: 'NA' may mark a missing"),
-        ("a,b\nyes,1\nY,0\nno,1\nyes,1\n", "two ways: no, y, yes"),
+        ("a,b\nyes,1\nY,0\nno,1\nyes,1\n", "t:3: 'Y 0' may be data"),
+        ("a,b\nyes,1\nY,0\nno,1\nY,1\n", "two ways: Y, yes"),
         ("1\n1\n10\n11\n11\n10\n0\n1\n", "--weight 1"),
         ("bits,count\n1.01E+11,3\n1.11E+11,4\n", "t:2: .*spreadsheet"),
         ("a,l,r\n0,10,20\n1,30,40\n", "two-way"),
         ('[{"00": 5}, {"00": 4}]', "2 targets"),
-        ("a,count\n0,1\n1,2\nInsgesamt,3\n", "t:4: 'Insgesamt'"),
+        ("a,count\n0,1\n1,2\nInsgesamt,3\n", "t:4: 'Insgesamt"),
         ("a,count\nw,1\nx,2\ny,3\nz,4\nInsgesamt,10\n", "t:6: .*total"),
         ("0,1 # x\n1,1\n0,0\n", "t:1: "),
         ("+-+\n--+\n+-+\n", "spins"),
@@ -211,13 +225,11 @@ def test_bad_and_ambiguous_files_are_refused(read, content, message):
         ("x,count\npoor,1\naverage,2\ngood,5\n", {}, Distribution([2, 5, 1, 0])),
         ("0\n1\n1\n" + "11\n" * 5, {"units": 2, "header": False, "weight": "none"}, Q),
         ("yes\nno\nno\n", {}, Distribution([2, 1])),
-        ("A,B\nB,A\nA,B\nA,A\nB,B\n", {"columns": "A,B"}, Distribution([1, 1, 1, 1])),
         ("a,b\n1,0\n1,0\n", {}, Distribution({"10": 1})),
         ("a,b,count\n0,0,1\n0,1,0\n1,1,1\n", {}, Distribution({"00": 1, "11": 1})),
         ("in,out\n00,10\n01,01\n", {}, Distribution({"0010": 1, "0101": 1})),
         ("0,1,2\n0,1,1\n1,1,0\n0,1,1\n", {"header": True}, Distribution({"011": 2, "110": 1})),
         ("x,count\n10,1\n9,2\n11+,3\n", {}, Distribution([2, 1, 3, 0])),
-        ("a,b\ntotal,no\nnone,no\nnone,yes\n", {}, Distribution({"10": 1, "00": 1, "01": 1})),
     ],
 )
 def test_options_and_coding(read, content, options, expected):
@@ -291,7 +303,9 @@ def test_a_target_is_coded_like_the_network(read, softmax):
     like = {"like": p.variables, "levels": p.cube.q}
     men = p.given({"sex": "m"})
     assert read("count,CLASS,Sex\n3,First,M\n2,third,M\n", **like) == men
-    assert read("m,first,3\nm,third,2\n", weight=3, **like) == men
+    with pytest.raises(InputError, match="--no-header"):
+        read("m,first,3\nm,third,2\n", weight=3, **like)
+    assert read("m,first,3\nm,third,2\n", header=False, weight=3, **like) == men
     assert read(json.dumps(dict(men.items()), default=str), **like) == men
     assert read_target(read("class,sex,count\nfirst,m,3\nthird,m,2\n"), **like).distribution == men
     for content in ("sex,class\nm,second\n", "class,age\nfirst,m\n", "sex\nm\nf\nm\n", '{"0000": 1}'):
@@ -310,7 +324,9 @@ def test_a_network_without_labels_imposes_its_width(read):
         with pytest.raises(InputError):
             read(short, like=P.variables)
     three = Distribution({"02": 1, "20": 1}, 3)
-    assert read("a,b\n0,2\n2,0\n", like=three.variables, levels=3) == three
+    with pytest.raises(InputError, match="--weight none"):
+        read("a,b\n0,2\n2,0\n", like=three.variables, levels=3)
+    assert read("a,b\n0,2\n2,0\n", weight="none", like=three.variables, levels=3) == three
     with pytest.raises(InputError, match="3 units"):
         read_target(P, like=Q.variables)
 
@@ -457,6 +473,8 @@ def test_a_failed_write_loses_nothing(file, monkeypatch, fault, seen):
     assert (path.read_text(), os.listdir(path.parent)) == ("old", ["t"])
 
 
-def test_a_top_row_with_an_answer_above_answers_is_data():
+def test_a_top_row_with_a_new_word_is_asked_about():
     rows = [("male", "yes"), ("female", "no"), ("female", "no")]
-    assert read_target(rows).distribution == Distribution({"11": 1, "00": 2})
+    with pytest.raises(InputError, match="--no-header"):
+        read_target(rows)
+    assert read_target(rows, header=False).distribution == Distribution({"11": 1, "00": 2})

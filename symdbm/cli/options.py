@@ -64,7 +64,7 @@ table = together(
     click.option("--two-way", is_flag=True, default=None, help="Rows and columns are the two variables."),
     choice("separator", "What separates the cells."),
     choice("decimal", "The decimal mark of the weights."),
-    choice("summaries", "What to do with rows that may be totals or remarks."),
+    click.option("--summaries", metavar="keep|drop|LINES", help="Which possible totals to leave out."),
     choice("labels", "Whether spellings such as Aa and aa are two values (exact) or one."),
 )
 reading = together(

@@ -1,195 +1,101 @@
 """Which columns of a table are variables, which one holds the weights, and which are left out."""
 
 import re
-from collections.abc import Sequence
-from typing import NoReturn
 
 from symdbm.errors import InputError
-from symdbm.files.targets import cells
-from symdbm.files.targets.cells import ANSWERS, DOUBTFUL, INDEX, WEIGHT, Number, bit_strings, wordy
-from symdbm.files.targets.tables import EDGE, Options, Table, listed
-from symdbm.model.variables import matches
+from symdbm.files.targets.cells import INDEX, WEIGHT, amount, bit_strings, padded
+from symdbm.files.targets.tables import HEAD, Options, Table
 
-BITS, DIGITS = {-1, 0, 1}, set(range(-1, 10))
-_REMARKS = re.compile(r"(?i)notes?|remarks?|comments?|description")
+_DIGITS = set(range(-1, 10))
+_DOUBTFUL = re.compile(r"(?i)(weights?|(rel\S* ?)?frequenc(y|ies))(\s*[(\[].*)?|[npw]").fullmatch
+_REMARKS = re.compile(r"(?i)notes?|remarks?|comments?|description").fullmatch
 
 
 class Roles:
-    """The `index` columns name the rows. The others are `free`, and `open` unless known to be variables."""
+    """The `index` columns name the rows, and the others are `free`. The `named` may be called weights."""
 
     def __init__(self, table: Table, options: Options) -> None:
-        self.table, self.options, present = table, options, table.present
-        self.stated = [table.find(word) for word in options.columns]
-        self.weight = None if options.weight in (None, "none") else table.find(str(options.weight))
-        if len({*self.stated, self.weight}) <= len(self.stated):
+        self.table, self.options, self.stated = table, options, list(map(table.find, options.columns))
+        self.weight = None if options.weight in ("", "none") else table.find(options.weight)
+        if len(stated := {*self.stated, self.weight}) <= len(self.stated):
             raise InputError("--columns and --weight name a column twice")
-        fixed = {*self.stated, *(j for own in options.like for j in matches(own.name, table.names))}
-        self.index = [j for j in present if j not in {*fixed, self.weight} and self._names_rows(j)]
+        self.index = [j for j in table.present if j not in stated and table.names_rows(j)]
         spare = ("energy", "chain_break_fraction") if "num_occurrences" in table.names else ()  # dimod's
-        gone = {*self.index, *(j for j in present if table.name(j) in spare)} - fixed
-        self.free = [j for j in present if j not in gone] or present
-        self.open = [j for j in self.free if j not in fixed]
-        self.numbers = {j: _numbers(list(table.values[j])[: 10 * EDGE]) for j in present}
+        free = [j for j in table.present if j not in self.index and table.names[j] not in spare]
+        self.free = *others, last = free or table.present
+        tops = {j: list(table.values[j])[: 10 * HEAD] for j in table.present if table.kinds[j] == "number"}
+        self.numbers = {j: set(map(amount, top)) for j, top in tops.items() if not any(map(padded, top))}
+        whole = [j for j in self.index if "".join(table.columns[j][:HEAD]).isdecimal()]
+        self.labels = [j for j in self.index if j not in whole or bit_strings(table.values[j])]
+        self.named = [j for j in self.numbers if WEIGHT(table.names[j]) or _DOUBTFUL(table.names[j])]
+        # Unnamed weights come last. pandas calls them 0; else they stand alone, as R's x, or beside states.
+        keyed = len(others) < 2 and all(bit_strings(table.values[j]) for j in others)
+        if last in self.numbers and (table.names[last] == "0" or (keyed and table.names[last] in ("", "x"))):
+            self.named.append(last)
 
-    def choose(self) -> tuple[list[int], int | None]:
-        """The columns of the variables, and that of the weights. No variables means a vector."""
-        weight = self._weight() if self.options.weight is None else self.weight
-        chosen = self.stated or self._variables(weight)
-        if ignored := [self.table.title(j) for j in self.table.present if j != weight and j not in chosen]:
-            self.table.notes.append(f"ignored {listed(ignored)}")
-        return chosen, weight
+    def weights(self) -> int | None:
+        table, rest = self.table, sorted({*self.free} - {*self.stated})
+        if self.options.weight:
+            return self.weight
+        found = [j for j in rest if WEIGHT(table.names[j]) and table.kinds[j] != "word"]
+        if len(found) == 1:
+            return found[0]
+        found = found or list(filter(self._amounts, rest))
+        best = [j for j in found if j in self.named or not self.numbers.get(j, set()) <= _DIGITS]
+        if len(best) == 1 and self._likely(best[0]):
+            return best[0]
+        if self.stated and not table.lists_once({*self.free} - {*found}):
+            found = [j for j in found if j in self.named]
+        if not found:
+            return None
+        advice = f"--weight {table.option(found[-1:])}, --weight none for samples, or --two-way"
+        raise InputError(f"{' and '.join(map(table.title, found[-4:]))} may hold weights; give {advice}")
 
-    def numbers_rows(self) -> bool:
-        """Whether the first column only numbers the rows, and some other is a variable."""
-        plain = any(j != self.weight and not self._named(j) for j in self.free)
-        return plain and 0 in self.index and self._whole(0) and not self.options.two_way
-
-    def _names_rows(self, j: int) -> bool:
-        table, top = self.table, self.table.columns[j][:EDGE]
-        corner = bool(table.names) and j == table.present[0] and not table.name(j)
-        return bool(corner or INDEX.fullmatch(table.name(j))) and len(set(top)) == len(top)
-
-    def _named(self, j: int) -> bool:
-        """Whether the name suggests weights. A last column without one is 0 to pandas, and x to R."""
-        name, unnamed = self.table.name(j), ("", "0", "x") if self.free == [j] and self.index else ("", "0")
-        suggestive = WEIGHT.fullmatch(name) or DOUBTFUL.fullmatch(name)
-        return bool(suggestive) or (j == self.free[-1] and name in unnamed)
-
-    def _whole(self, j: int) -> bool:
-        top = self.table.columns[j][:EDGE]
-        return all(cell.removesuffix(".0").isdecimal() for cell in top) and not bit_strings(top)
-
-    def _once(self, *gone: int | None) -> bool:
-        """Whether no state repeats without these columns."""
-        return self.table.lists_once([j for j in self.free if j not in gone])
-
-    def _coded(self, j: int) -> bool:
-        """Whether the column has no numbers but 0 and ±1, or but digits that another column has too."""
-        own = self.numbers[j]
-        return own <= BITS or any(own <= self.numbers[k] <= DIGITS for k in self.free if k != j)
-
-    def _counted(self, j: int) -> bool:
-        """Whether the column's numbers might be weights, rather than the codes of a variable."""
-        own, strings = self.numbers[j], bit_strings(self.table.values[j]) and j not in self.free[1:][-1:]
-        run = own <= set(range(-1, len(own) + 1)) and len(own) < self.table.length
-        return not (self._coded(j) or strings) and (not run or self._once(j))
-
-    def _crossed(self) -> bool:
-        """Whether the table may be a two-way table: a column of different labels, and then only numbers."""
-        table, (first, *rest) = self.table, sorted({*self.index[:1], *self.free})
-        large = [j for j in rest if not self.numbers[j] <= BITS]
-        if not (large and rest[1:] and all(map(self.numbers.get, rest)) and table.lists_once([first])):
-            return False
-        labelled = not self._whole(first) or {table.name(j).casefold() for j in rest} <= ANSWERS
-        return labelled or (len(large) > 1 and table.length <= 10 and not self._named(rest[-1]))
-
-    def _weight(self) -> int | None:
-        table, numbers = self.table, self.numbers
-        sure = [j for j in self.open if WEIGHT.fullmatch(table.name(j))]
-        if sure := [j for j in sure if not all(map(wordy, table.values[j]))]:
-            return self._ask(sure) if sure[1:] else sure[0]
-        if table.names and not self.stated and self._crossed():
-            self._ask(self.free[-1:], "; or give --two-way if each cell holds a weight")
-        named = [j for j in self.open if numbers[j] and self._named(j)]
-        counted = [j for j in self.open if self._counted(j)]
-        if len(shares := [j for j in counted if _sums_to_one(table, j)]) == 1:
-            if self._lists_states(shares[0]):
-                return shares[0]
-        elif len(found := [j for j in named if not self._coded(j)]) == 1:
-            rivals = [j for j in counted if j not in found and not numbers[j] <= DIGITS]
-            if not rivals and self._likely(found[0]) and self._lists_states(found[0]):
-                return found[0]
-        if self.stated:  # the others matter only if the table lists its states, and so must have weights
-            repeating = [j for j in self.open if j not in counted and len(table.values[j]) < table.length]
-            counted = counted if table.lists_once(self.stated + repeating) else []
-        suspects = sorted({*counted, *filter(self._doubtful, named)})
-        return self._ask(suspects) if suspects else None
-
-    def _keys(self, j: int) -> list[int]:
-        """The columns that say which state a weight in column j is for."""
-        return (
-            self.stated or [k for k in self.free if k != j] or [k for k in self.index if not self._whole(k)]
-        )
-
-    def _lists_states(self, j: int) -> bool:
-        return not self._keys(j) or self.table.lists_once(self._keys(j))
-
-    def _likely(self, j: int) -> bool:
-        """Whether a column with a doubtful name, or none, holds weights if no state repeats."""
-        table, own, keys = self.table, self.numbers[j], self._keys(j)
-        if not keys:  # a vector
-            fractions = any(x.denominator > 1 for x in own)
-            return (
-                fractions and bool(self.options.base(table.length)) and not DOUBTFUL.fullmatch(table.name(j))
-            )
-        strings = not keys[1:] and bit_strings(table.values[keys[0]], self.options.softmax)
-        return bool(table.name(j)) or strings or max(own) > 9
-
-    def _doubtful(self, j: int) -> bool:
-        """Whether such a column must be asked about even if its numbers look like codes."""
-        table, name, keys = self.table, self.table.name(j), self._keys(j)
-        if not keys:  # samples, or a vector
-            q, units = self.options.base(table.length), self.options.width
-            long = bit_strings(table.values[j]) and max(self.numbers[j]) >= 1000
-            return bool(
-                q and min(self.numbers[j]) >= 0 and (not units or q**units == table.length) and not long
-            )
-        if not name:
-            return not keys[1:] and bit_strings(table.values[keys[0]])
-        # One of many coded variables may well be called p.
-        return len(name) > 1 or not self._coded(j) or (j == self.free[-1] and self._lists_states(j))
-
-    def _variables(self, weight: int | None) -> list[int]:
+    def variables(self, weight: int | None) -> list[int]:
+        """No variables means a vector."""
         table, chosen = self.table, [j for j in self.free if j != weight]
-        if weight is not None:  # further weights, such as `percent`, or `run2` beside `run1`
-            stems = [table.name(j).rstrip("0123456789") for j in range(len(table.columns))]
-            twins = [j for j in self.open if WEIGHT.fullmatch(stems[j]) or stems[j] == stems[weight] != ""]
-            if not (chosen := [j for j in chosen if j not in twins or self._coded(j)]):
-                # R numbers a vector's entries from 1.
-                return [
-                    j
-                    for j in self.index[-1:]
-                    if self.options.units or not cells.counting(table.columns[j], 1)
-                ]
-        odd = [j for j in self.index if weight is not None and not self._whole(j)]
-        if chosen[1:]:
-            odd += [j for j in chosen if j in self.open and self._describes(j, chosen, weight)]
+        odd = [j for j in chosen if len(chosen) > 1 and self._describes(j, 2 if weight is None else 8)]
+        if weight is not None:
+            amounts = [j for j in chosen if self._amounts(j) and table.lists_once({*chosen} - {j})]
+            stems = [re.sub(r"\d+$", "1", name) for name in table.names]  # `run2` is like `run1`
+            chosen = [j for j in chosen if j not in amounts or not stems[j] == stems[weight] != ""]
+            odd = [j for j in odd + amounts if j in chosen and len(chosen) > 1] + self.labels
+            if not chosen:  # the row names are the states, but R numbers a vector's entries from 1
+                numbers = tuple(str(k + 1) for k in range(table.length))
+                return [j for j in self.index[-1:] if self.options.units or table.columns[j] != numbers]
         if odd:
-            fewer = table.option([j for j in chosen if j not in odd] or chosen[1:])
-            raise InputError(
-                f"{table.title(odd[0])} may be a variable, or only describe its row; name the variables, "
-                f"as in --columns {fewer} or --columns {table.option(sorted({*chosen, *odd}))}"
-            )
+            fewer, more = [j for j in chosen if j not in odd] or chosen[1:], sorted({*chosen, *odd})
+            advice = f"give --columns {table.option(fewer)} or --columns {table.option(more)}"
+            raise InputError(f"{table.title(odd[0])} may be a variable, or only describe its row; {advice}")
         return chosen
 
-    def _describes(self, j: int, chosen: list[int], weight: int | None) -> bool:
-        """Whether the column may be a name, a remark or a measurement, rather than a variable."""
-        table, name, first = self.table, self.table.name(j), j == chosen[0]
-        if INDEX.fullmatch(name) or _REMARKS.fullmatch(name):
+    def _once(self, j: int) -> bool:
+        """Whether the other columns list no state twice or, if there are none, whether j may be a vector."""
+        keys = self.stated or {*self.free} - {j, self.weight, *self.named[-1:]} or self.labels
+        return self.table.lists_once(keys) if keys else bool(self.options.base(self.table.length))
+
+    def _amounts(self, j: int) -> bool:
+        """Whether the column's numbers may be amounts, rather than the codes of a variable."""
+        own, last = self.numbers.get(j, set()), j == self.free[-1]
+        if own <= {-1, 0, 1} or (bit_strings(self.table.values[j]) and not (last and j != self.free[0])):
+            return last and j in self.named and -1 not in own and self._once(j)
+        if j in self.named or not own <= _DIGITS or len(own) == self.table.length:
             return True
-        if first and not name and any(map(table.name, chosen)):
+        shared = any(own <= self.numbers.get(k, set()) <= _DIGITS for k in self.free if k != j)
+        shared = shared and self.table.length > 10 and self.table.names[j] != "size"  # pandas's for counts
+        return not shared and (max(own) > len(own) or self._once(j))
+
+    def _likely(self, j: int) -> bool:
+        """Whether these amounts are the weights. In a two-way table, the first column lists the rows."""
+        table, keys = self.table, [k for k in self.free if k != j] or self.labels
+        crossed = keys[1:] and all(k in self.numbers for k in keys[1:]) and table.lists_once(keys[:1])
+        vector = not _DOUBTFUL(table.names[j]) and any(x.denominator > 1 for x in self.numbers[j])
+        named = j in self.named and not crossed and (keys or vector)
+        return bool(self.numbers[j] - {0, 1} and self._once(j) and (named or 0.98 <= table.total(j) <= 1.02))
+
+    def _describes(self, j: int, few: int) -> bool:
+        """Whether the column's name, or its differing in more than a few rows, suggests no variable."""
+        table, name = self.table, self.table.names[j]
+        if len(table.values[j]) == table.length > few and not bit_strings(table.values[j]):
             return True
-        if weight is not None and len(self.numbers[j]) > 1 and self._counted(j) and self._once(j, weight):
-            return True
-        few = 2 if first and (weight is None or self.numbers[j]) else 8
-        return sum(map(bool, table.values[j])) == table.length > few and not bit_strings(table.values[j])
-
-    def _ask(self, suspects: Sequence[int], more: str = "") -> NoReturn:
-        raise InputError(
-            f"{' and '.join(map(self.table.title, suspects[-4:]))} may hold weights; say which does, as in "
-            f"--weight {self.table.option(suspects[-1:])}, or --weight none if each row is a sample{more}"
-        )
-
-
-def _numbers(values: list[str]) -> set[Number]:
-    """The cells' values, if half of them are numbers."""
-    found = list(filter(cells.numeric, values))
-    if 2 * len(found) < len(values) or any(map(cells.padded, found)):
-        return set()
-    return {value for cell in found for read in cells.readings([cell]).values() for value in read.values()}
-
-
-def _sums_to_one(table: Table, j: int) -> bool:
-    rows = list(zip(table.columns[j], table.rows))
-    found = [read for read in cells.readings(table.values[j]).values() if min(read.values()) >= 0]
-    return any(98 <= 100 * sum(read[cell] * row.repeats for cell, row in rows) <= 102 for read in found)
+        return bool(INDEX(name) or _REMARKS(name) or (not name and any(table.names[k] for k in self.free)))

@@ -1,105 +1,94 @@
 """From text to rows of cells."""
 
 import csv
-import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, count, repeat
+from unicodedata import normalize
 
 from symdbm.errors import InputError
 from symdbm.exact import shown
-from symdbm.files.targets.cells import ANSWERS, DOUBTFUL, WEIGHT, bit_strings, figure, tidy, wordy
-from symdbm.files.targets.columns import Roles
+from symdbm.files.targets.cells import WEIGHT, bit_strings, kind, padded
 from symdbm.files.targets.rows import find_header
-from symdbm.files.targets.tables import EDGE, SEPARATORS, Options, Row, Table, merged
+from symdbm.files.targets.tables import HEAD, SEPARATORS, Options, Row, Table, merged
 from symdbm.files.text import FilePath, refuse
 
-_PIECE = re.compile(r"((?s:.{0,30000})[^\n]*)\n")
-"""Whole lines, few enough to stay in the cache."""
-_blank = re.compile(
-    r'[\s,;|"]*+$|\s*+(?:#(?: |#|$)|//|```|(?:Name: .*)?dtype: )|(?=.*(?:---|===|:-|-:))[-=+:|\s,;]*$'
-).match
-"""An empty line, a comment or a rule."""
+_COMMENT = re.compile(r"\s*+(?:#(?: |#|$)|//|```|(?=[-=+:|\s,;]*$).*(?:---|===|:-|-:)|$)").match
+_SPACE = re.compile(r"\s+(?:(?:[-=]>|[→=:])\s+)?")
+_PIECE = re.compile(r"((?s:.{0,30000})[^\n]*)\n")  # whole lines, few enough to stay in the cache
 
 
 def split_table(text: str, path: FilePath, options: Options) -> Table:
     """The rows below the header."""
-    skip = options.skip or 0
-    *lines, rest = (tidy(text) + "\n").split("\n", skip + 5 * EDGE)
-    stated = re.fullmatch(r'(?i)"?sep=([^"\w])"?[,;\s]*', lines[0])
-    lines[: max(skip, bool(stated))] = [""] * len(lines[: max(skip, bool(stated))])
-    head = [(k, line) for k, line in enumerate(lines, 1) if not _blank(line)]
-    sample = [line for _, line in head[:EDGE]] or [""]
+    text = normalize("NFC", text.replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")) + "\n"
+    wrapped = '"' in text and any(line.count('"') % 2 for line in text.split("\n"))  # a cell spans lines
+    *lines, rest = text.split("\n", -1 if wrapped else (options.skip or 0) + 5 * HEAD)
+    stated = re.fullmatch(r'(?i)"?sep=([^"\w])"?[,;\s]*', text[: text.index("\n")])
+    head = list(zip(lines, count(1), repeat(1)))[options.skip or bool(stated) :]
+    sample = [line for line, _, _ in head[: 2 * HEAD] if not _COMMENT(line)]
     mark = SEPARATORS.get(options.separator or "") or (stated[1] if stated else _separator(sample))
-    notes = [f"a table separated by {name}s" for name, own in SEPARATORS.items() if own == mark in sample[-1]]
-    if head and (top := head[0][0] - 2) >= 0 and lines[top].startswith("# "):  # numpy.savetxt's header
-        names, below = _cells(lines[top][2:], mark), _cells(sample[0], mark)
-        if len(names) == len(below) and any(map(figure, below)) and any(map(WEIGHT.fullmatch, names)):
-            lines[top] = lines[top][2:]
-
-    def table(rows: Iterable[Row]) -> Table:
-        quoted = {k for k, line in head if line.startswith('"')}
-        return find_header(Table(list(rows), (), path, mark, [*notes]), options, quoted)
-
-    later: Iterable[str] = chain.from_iterable(piece[1].split("\n") for piece in _PIECE.finditer(rest))
-    numbered = rest and head[EDGE:] and all(line.lstrip('"')[:1].isdecimal() for _, line in head[EDGE:])
-    end = math.inf
-    if numbered and Roles(table(Row(_cells(line, mark), k) for k, line in head), options).numbers_rows():
-        # Without their numbers most lines are equal. A cell that is taken out is marked as missing.
-        later, end = map(str.lstrip, later, repeat('"0123456789')), len(lines)
-    vector = mark not in sample[-1].strip() and not bit_strings(sample[EDGE // 2 :])
-    found = [own for own in merged(chain(lines, later), vector) if not _blank(own[0])]
-    if mark != " " and any(line.count('"') % 2 for line, _, _ in found):
-        return table(_wrapped(lines + rest.split("\n"), mark, path))
-    return table(
-        Row(_cells(f".{line}" if k > end and line[0] == mark else line, mark), k, n) for line, k, n in found
-    )
+    notes = [f"a table separated by {name}s" for name, own in SEPARATORS.items() if own == mark in text]
+    quoted = {k for line, k, _ in head if line.startswith('"') and mark in " \t"}
+    table = find_header(Table(list(_rows(head, mark, path)), (), path, notes), options, quoted)
+    if not (rest or table.header or options.columns) and options.weight in ("", "1"):
+        return _upright(table, options)
+    # Equal lines are split once, and most samples are equal without their numbers. A vector keeps its order.
+    later, start = chain.from_iterable(own[1].split("\n") for own in _PIECE.finditer(rest)), len(lines) + 1
+    if table.names[1:] and _numbered(table, lines[-HEAD:], options):
+        body = merged(map(str.lstrip, later, repeat('"0123456789')), start)
+        body = [(f".{line}" if line[:1] == mark and line.strip(mark) else line, k, n) for line, k, n in body]
+    elif table.present[1:] or any(map(bit_strings, table.values)):
+        body = merged(later, start)
+    else:
+        body = list(zip(later, count(start), repeat(1)))
+    return replace(table, rows=[*table.rows, *_rows(body, mark, path)])
 
 
-def _cells(line: str, mark: str) -> tuple[str, ...]:
-    if mark == " ":
-        line = " ".join(word for word in line.split() if word not in ("->", "=>", "→", "=", ":")) or line
-    try:
-        return tuple(map(str.strip, next(csv.reader([line], delimiter=mark, skipinitialspace=True))))
-    except csv.Error as error:
-        raise InputError(f"the line {shown(line)} cannot be split: {error}") from error
+def _numbered(table: Table, lines: list[str], options: Options) -> bool:
+    """Whether the first column only numbers the rows, and some other one is a variable."""
+    if options.two_way or 0 in map(table.find, options.stated) or all(map(WEIGHT, table.names[1:])):
+        return False
+    variable = table.names[2:] or table.kinds[1] != "number" or bit_strings(table.values[1])
+    return bool(variable) and table.names_rows(0) and all(re.match(r'"?\d|$', line) for line in lines)
 
 
-def _wrapped(lines: list[str], mark: str, path: FilePath) -> Iterator[Row]:
-    """The rows of a file in which a quoted cell may run over several lines."""
-    ended, start = (line.rstrip(" ") + "\n" for line in lines), 0
-    reader = csv.reader(ended, delimiter=mark, skipinitialspace=True, strict=True)
+def _upright(table: Table, options: Options) -> Table:
+    """The table turned, if it is a vector in one row, or a row of states above their weights."""
+    top, others = table.rows[0].cells, [own for own in table.values if not bit_strings(own)]
+    vector = len(table.rows) == 1 and options.base(len(top)) and {*table.kinds} == {"number"}
+    if (vector and not any(map(padded, top))) or (len(table.rows) == 2 and bit_strings(top) and others[1:]):
+        return replace(table, rows=[Row(column, table.rows[-1].line) for column in table.columns])
+    return table
+
+
+def _rows(lines: list[tuple[str, int, int]], mark: str, path: FilePath) -> Iterator[Row]:
+    lines, start = [own for own in lines if not _COMMENT(own[0])], 0
+    texts = (_SPACE.sub(" ", line.strip()) if mark == " " else line.rstrip(" ") for line, _, _ in lines)
+    reader = csv.reader((line + "\n" for line in texts), delimiter=mark, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            if not _blank(lines[start]) or reader.line_num > start + 1:
-                yield Row(tuple(" ".join(cell.split()) for cell in cells), start + 1)
+            if any(own := tuple(map(str.strip, cells))):
+                yield Row(own, *lines[start][1:])
             start = reader.line_num
     except csv.Error as error:
-        refuse(path, start + 1, f"a quoted cell is not closed properly: {error}")
+        refuse(path, lines[start][1], f"this is not valid CSV: {error}")
 
 
-def _separator(lines: list[str]) -> str:
-    """The first mark that every line has. Or else each line votes for its first; prose counts little."""
-    bare, votes = [re.sub(r'\|\w+[>⟩]|"[^"]*"', "0", line).strip() for line in lines], Counter[str]()
-    for line in bare:
-        mark = next((mark for mark in SEPARATORS.values() if mark in line), "")
-        votes[mark] += 1 if mark in " " and not any(map(figure, line.split())) else 8
-    everywhere = (mark for mark in "\t;|," if all(mark in line for line in bare))
-    mark = next(everywhere, "") or max([*SEPARATORS.values(), ""], key=votes.__getitem__)
-    split, cause = [line for line in bare if mark in line], ""
-    pairs = [m for line in split if (m := re.fullmatch(r"(\S.*\s)?(0|[1-9]\d*),(\d+)", line))]
-    if mark == "," and len(pairs) == len(split) > 0:
-        if abs(sum(float(f"{m[2]}.{m[3]}") for m in pairs) - 1) < 0.02 and any(
-            m[3] not in "01" for m in pairs
-        ):
-            return " "
-        if any(own.fullmatch(bare[0].split()[-1]) for own in (WEIGHT, DOUBTFUL)) or all(m[1] for m in pairs):
-            cause = "the comma may be a separator or a decimal mark"
-    words = split[len(split) // 2].split() if mark == " " else []
-    labels = any(wordy(word) and word.casefold() not in ANSWERS for word in words)
-    if labels and (not any(map(figure, words)) or all(figure(line.split()[-1]) for line in split[:3])):
-        cause = "the spaces may separate cells, or lie within one"
-    if cause:
-        raise InputError(f"in {shown(split[-1])} {cause}; give --separator comma or --separator space")
-    return mark or "\t"
+def _separator(sample: list[str]) -> str:
+    """The first mark that all lines have, or else most; but no comma of shares that sum to 1."""
+    lines = [re.sub(r'\|\w+[>⟩]|"[^"]*"', "1", line).strip(" ") for line in sample]
+    having = {mark: [line for line in lines if mark in line] for mark in SEPARATORS.values()}
+    pairs = all(re.fullmatch(r"([^,]*\s)?(0|[1-9]\d*),\d+", line) for line in having[","])
+    shares = [float(line.split()[-1].replace(",", ".")) for line in having[","] if pairs]
+    if 0.98 < sum(shares) < 1.02 and set(shares) - {0, 0.1, 1}:
+        del having[","]
+    body = lines[1:] or lines  # the first line may be a title
+    usual = [mark for mark in having if 2 * sum(mark in line for line in body) > len(body)]
+    mark = max(usual, key=lambda mark: (mark != " ", len(having[mark]) == len(lines)), default="\t")
+    words = [line for line in having[" "] if mark == " " and "word" in map(kind, line.split())]
+    labels = 2 * len(words) > len(having[" "]) and not any(map(WEIGHT, " ".join(words).split()))
+    if labels or (mark == "," and pairs and (having[" "] or having[","] != lines)):
+        cause = "the spaces may separate cells, and a comma may be a decimal mark"
+        raise InputError(f"in {shown(having[mark][-1])} {cause}; give --separator space or --separator comma")
+    return mark
