@@ -1,3 +1,4 @@
+import math
 import random
 from collections import Counter
 from itertools import islice
@@ -47,3 +48,14 @@ def test_draws_are_made_as_they_are_read(monkeypatch):
     monkeypatch.setattr(sampling, "_uniform", lambda count, bits: made.append(count) or uniform(count, bits))
     assert list(islice(sampling.draws(net, 10**7, 1), 30)) == symdbm.sample(net, 30, 1)
     assert max(made) == 10 and sum(made) < 200
+
+
+def test_draws_from_a_steep_rbm_whose_bias_leaks_to_more_states_than_can_be_listed():
+    n, count = 70, 20_000
+    # One hidden unit lifts the state of all ones to about the weight of all the rest.
+    net = symdbm.Network.of("rbm", [[[100] + [0] * 40] * n], [[-3] * n, [-97 * n + 3] + [-90] * 40])
+    ones = 1 / (1 + math.exp(n * math.log1p(math.exp(-3)) - 3))
+    draws = symdbm.sample(net, count, seed=0)
+    rest = [draw for draw in draws if "0" in draw]
+    assert 1 - len(rest) / count == pytest.approx(ones, abs=0.012)
+    assert "".join(rest).count("1") / len(rest) / n == pytest.approx(1 / (1 + math.exp(3)), abs=0.001)

@@ -40,6 +40,7 @@ class Cheapest:
     patience: int | None = None
     """The caller may set this once it has an answer: no further dense sum may take more seconds, and the
     sparse ones not much longer than the first."""
+    sparse: bool = True
     dense: bool = True
     """False asks for sparse attempts alone, and for no error if there are none."""
 
@@ -53,7 +54,7 @@ class Cheapest:
             seconds = costs.dense_seconds(network, operations, dense.arithmetic, dense.precision)
             # Floats will probably fail on steep weights, so what a sparse sum saves is the sum in balls.
             saved = costs.dense_seconds(network, operations, "balls", dense.precision) if steep else seconds
-            while question.layer == 0 and seconds > self.quick and nats < cap:
+            while self.sparse and question.layer == 0 and seconds > self.quick and nats < cap:
                 # Sparse attempts may together cost about as much as the dense sum that they hope to save.
                 total, held = min(saved, Fraction(SPARSE_SECONDS)), MAX_HELD
                 if self.patience is not None:

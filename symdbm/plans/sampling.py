@@ -1,6 +1,6 @@
 """Independent draws from a network's visible distribution. Samples prove nothing, so floats will do."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial, reduce
 from operator import add
 
@@ -11,18 +11,21 @@ from symdbm.cube.halfspaces import Affine
 from symdbm.cube.states import Array
 from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.model.architecture import Kind
+from symdbm.model.intervals import ball
 from symdbm.model.layers import Exact
 from symdbm.plans.attempts import MAX_SECONDS, Cheapest, cheapest_route
 from symdbm.plans.costs import WIDEST, free_energy_seconds
 from symdbm.plans.evaluation import weighted
+from symdbm.verify.arithmetic import exponentials
 from symdbm.verify.dense import Dense
 from symdbm.verify.enclosing import enclosures
 from symdbm.verify.events import Events, Question
+from symdbm.verify.reductions import without_idle_units
 from symdbm.work import track
 
 MAX_VALUES = 2**28
 """The most that draws × units may be."""
-BITS = 32
+BITS = 28
 """Each table that is drawn from is within about 2^−BITS of the truth in total variation."""
 MILD = 2**18
 """Activations up to this size keep that many bits in float64."""
@@ -48,7 +51,8 @@ def draws(network: Exact, count: int, seed: int) -> Iterator[str]:
     if count * cube.n > MAX_VALUES:
         fits = MAX_VALUES // cube.n
         raise LimitError(f"{count:,} draws are past the limit; {fits:,} would fit, and more with other seeds")
-    sampler, bits, step = _visible(network), np.random.PCG64(seed), max(BATCH // max(cube.n, 16), 1)
+    sampler = _visible(without_idle_units(network))
+    bits, step = np.random.PCG64(seed), max(BATCH // max(cube.n, 16), 1)
     batches = (sampler(min(step, count - start), bits).tolist() for start in range(0, count, step))
     word = lru_cache(step)(cube.text)
     return (text for batch in batches for text in map(word, batch))
@@ -66,25 +70,62 @@ def _visible(network: Exact) -> Sampler:
     seconds = free_energy_seconds(summed, layer)
     in_floats = summed.depth == 1 and summed.largest * summed.sizes[layer] <= MILD and seconds <= MAX_SECONDS
     if cube.size <= TABLE and not in_floats:
-        return _by_enclosure(network, 0)
-    if seconds > 1 or not in_floats:
-        # A steep network may list its few likely states sooner.
-        planner = Cheapest(dense=False, patience=1 if in_floats else None)
-        for _, found in enclosures(Question(network, bits=BITS), planner):
-            if found.listed and _complete(list(found.listed.values())):
-                return _from_table(cube.array(list(found.listed)), list(found.listed.values()))
-    start = _by_free_energy(summed, layer) if in_floats else _by_enclosure(summed, layer)
+        return _by_enclosure(network, 0, Cheapest())
+    # A steep network may list its few likely states sooner.
+    if (seconds > 1 or not in_floats) and (sampler := _by_listing(network, 1 if in_floats else None)):
+        return sampler
+    start = (
+        _by_free_energy(summed, layer) if in_floats else _by_enclosure(summed, layer, Cheapest(sparse=False))
+    )
     # A folded DBM has hidden units after the visible ones.
     hidden = summed.cube().size // cube.size
     return lambda count, bits: _downwards(summed, layer, start, count, bits) // hidden
 
 
-def _by_enclosure(network: Exact, layer: int) -> Sampler:
+def _by_listing(network: Exact, patience: int | None) -> Sampler | None:
+    """From a sparse sum, if one accounts for nearly all the mass before deeper ones cease to gain."""
+    planner, widths = Cheapest(dense=False, patience=patience), [arb.pos_inf()] * 2
+    for precision, found in enclosures(Question(network, bits=BITS), planner):
+        listed = found.listed or {}
+        if _complete(list(listed.values())):
+            return _from_table(network.cube().array(list(listed)), list(listed.values()))
+        widths.append(found.log_partition.rad())
+        if network.depth == 1 and widths[-1] < 2.0 ** -(BITS + 1):
+            with ctx.workprec(precision):
+                return _beside_bias(network, listed, found.log_partition)
+        if widths[-1] > widths[-3] / 2:
+            break
+    return None
+
+
+def _beside_bias(rbm: Exact, listed: Mapping[int, arb], log_partition: arb) -> Sampler:
+    """A mixture: the independent units that the visible bias alone makes, and what hidden units add to them.
+
+    That is the RBM if its hidden units matter only at the listed states, however far the bias spreads.
+    """
+    cube, one = rbm.cube(), rbm.denominator
+    bias, states = Affine.linear(cube, rbm.b[0]), cube.array(list(listed))
+    scale = (ball(rbm.offset) - log_partition).exp()
+    plain = exponentials(bias.at(states)[:, 0], one) * scale
+    weights = [p - own for p, own in zip(listed.values(), plain)]
+    weights.append(exponentials(bias.table[0], one).sum(axis=1).prod() * scale)
+    choose = _from_table(np.append(states, -1), weights)
+    bare = Exact(Kind.RBM, cube.q, (rbm.W[0][:, :0],), (rbm.b[0], rbm.b[1][:0]), one)
+
+    def draw(count: int, bits: np.random.PCG64) -> Array:
+        chosen = choose(count, bits)
+        independent = _downwards(bare, 1, lambda count, _: np.zeros(count, dtype=int), count, bits)
+        return np.where(chosen < 0, independent, chosen)
+
+    return draw
+
+
+def _by_enclosure(network: Exact, layer: int, planner: Cheapest) -> Sampler:
     cube = network.cube(layer)
     if cube.size > WIDEST:
         raise LimitError(f"this {network.architecture} spreads its mass over too many states to draw from")
     question = Question(network, (Events(tuple(range(cube.n)), range(cube.size)),), layer, BITS)
-    for _, found in enclosures(question, Cheapest()):
+    for _, found in enclosures(question, planner):
         if _complete(lower := [low for low, _ in found.probabilities[0]]):
             return _from_table(np.arange(cube.size), lower)
     raise Undecided("the probabilities could not be bounded tightly enough to draw from")
