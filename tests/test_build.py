@@ -188,3 +188,20 @@ def test_work_past_the_limits_is_refused():
         symdbm.build("dbm", [1] * 4096, "1e-20000")
     with pytest.raises(LimitError, match="20 units would fit"):
         symdbm.universal("rbm", 10**9)
+
+
+@pytest.mark.parametrize("kind", ["rbm", "dbn", "dbm"])
+@pytest.mark.parametrize("epsilon", ["1e-9", "1e-40", "1e-700"])
+@pytest.mark.parametrize(
+    "target",
+    [[1] * 16, [2, 3, 0, 0, 14, 21, 0, 0], symdbm.Distribution([0, 0, 0, 1, 2, 4, 3, 6, 12], levels=3)],
+)
+def test_a_product_needs_no_hidden_unit(kind, target, epsilon):
+    result = symdbm.build(kind, target, epsilon)
+    assert result and result.network.sizes[1:] == (0,)
+
+
+def test_a_target_that_is_nearly_a_product_needs_one_when_epsilon_shows_it():
+    target = [10**15 + 1, 10**15, 10**15, 10**15]
+    assert [symdbm.build("rbm", target, epsilon).network.sizes[1] for epsilon in ("1e-28", "1e-36")] == [0, 1]
+    assert symdbm.build("rbm", target, "1e-28", hidden=0)

@@ -12,6 +12,7 @@ from symdbm.claims.approximates import Approximates
 from symdbm.constructions import fitting
 from symdbm.constructions.designs import design, smallest_rbm
 from symdbm.constructions.embedding import embedded, holds
+from symdbm.constructions.independent import independent_units
 from symdbm.constructions.rbm import pairs
 from symdbm.constructions.steepness import approximate
 from symdbm.errors import InputError, LimitError
@@ -54,6 +55,8 @@ class Constructions:
     def smallest(self, at_least: int) -> Iterator[Proposal]:
         """A fit, unless a closed form is smaller. At equal sizes the fit has the smaller weights."""
         fits = list(self.fitted(at_least))
+        if not fits or fits[0].network.sizes[1]:
+            yield from self._independent()
         if fits and self._size(fits[0].network) > at_least:
             with suppress(LimitError):
                 if self._closed_size < self._size(fits[0].network):
@@ -94,6 +97,7 @@ class Constructions:
                     yield Proposal(embedded(proposal.network, shape, off), proposal.notes)
 
     def _smaller(self, shape: Architecture) -> Iterator[Proposal]:
+        yield from self._independent()
         target, room = self.claim.target, self._size(shape)
         narrow = partial(fitting.narrow, self.kind, target.cube)
         # It takes a search to learn the closed form's size, so a shape that is far too small goes without.
@@ -105,6 +109,10 @@ class Constructions:
             while sizes and not holds(shape, narrow(sizes[-1])):
                 sizes = sizes[:-1]
             yield from _fits(fitting.smallest_fits(self.kind, self.claim, sizes, self.effort, self.executor))
+
+    def _independent(self) -> Iterator[Proposal]:
+        for network in independent_units(self.kind, self.claim):
+            yield Proposal(network, ("the target's units are independent, within epsilon",))
 
     def _size(self, shape: Architecture) -> int:
         return shape.depth if self.kind.deep else shape.sizes[1]

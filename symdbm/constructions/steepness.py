@@ -44,16 +44,21 @@ def approximate(
     """The network with the least steepness t, to within a tenth, for which the claim is proved."""
     if not claim.epsilon:
         raise InputError("epsilon must be above 0: finite weights leave some error")
-    target, fits = _joint(claim), int((MAX_WORK / len(claim.target)) ** (2 / 3))
-    if claim.epsilon * 10 ** min(fits, MAX_DIGITS) < 1:
+    target, fits = _joint(claim), affordable_places(claim.target)
+    if claim.epsilon * 10**fits < 1:
         raise LimitError(
             f"so small an epsilon would cost more than the limit for {len(target):,} states; "
-            f"1e-{min(fits, MAX_DIGITS)} would fit"
+            f"1e-{fits} would fit"
         )
     plan = design(kind, target.cube, list(target.counts), method, bounded)
     with ctx.workprec(53):
         result = _least(partial(_trial, plan, target, claim, executor), claim, plan, _rate(kind, target))
     return replace(result, notes=result.notes + _remarks(result.network, bounded))
+
+
+def affordable_places(target: Distribution) -> int:
+    """The most leading zeros that epsilon may have."""
+    return min(int((MAX_WORK / len(target)) ** (2 / 3)), MAX_DIGITS)
 
 
 def divergence_by_steepness(
