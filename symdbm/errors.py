@@ -1,6 +1,5 @@
 """The verdicts, and the ways to get none."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -30,15 +29,10 @@ class Undecided(Exception):
     """A question that could not be settled either way; the message says why."""
 
 
-@dataclass
-class Rejected(Exception):
-    """A condition that fails. Layers count from the visible one, and layers and units from 0."""
-
-    layer: int
-    unit: int | None
-    state: str
-    reason: str
-
-    def __str__(self) -> str:
-        unit = "no unit" if self.unit is None else f"unit {self.unit}"
-        return f"layer {self.layer}, {unit}, state {self.state}: {self.reason}"
+def clipped(value: object) -> str:
+    """A user's value as Python shows it, cut short for a message."""
+    try:
+        words = repr(value)
+    except ValueError:  # it holds an integer too long for Python to print
+        words = f"a {type(value).__name__}"
+    return words if len(words) <= 50 else words[:47] + "..."

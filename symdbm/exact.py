@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from symdbm.errors import InputError, LimitError
+from symdbm.errors import InputError, LimitError, clipped
 
 MAX_DIGITS = 100_000
 """The most digits that a number may have, and its largest decimal exponent."""
@@ -24,12 +24,8 @@ _TENS = [10**k for k in range(301)]
 
 
 def shown(value: object) -> str:
-    """A user's value, quoted and cut short for a message."""
-    try:
-        words = repr(text(value) if isinstance(value, int | Fraction) else value)
-    except ValueError:  # it holds an integer too long for Python to print
-        words = f"a {type(value).__name__}"
-    return words if len(words) <= 50 else words[:47] + "..."
+    """A user's value, quoted and cut short for a message. An exact number is shown as it is typed."""
+    return clipped(text(value) if isinstance(value, int | Fraction) else value)
 
 
 def parse(word: str) -> Fraction:

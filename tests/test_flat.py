@@ -20,11 +20,11 @@ from symdbm.claims.universal import Universal
 from symdbm.constructions import designs
 from symdbm.constructions.designs import certificate, smallest_rbm
 from symdbm.constructions.flat.recipes import flat_rbm
-from symdbm.errors import Rejected
 from symdbm.files.network_file import dumps, from_json
 from symdbm.verify import flatness
 from symdbm.verify.flatness import doubled, flat_rule, top_matrix
 from symdbm.verify.kernel import stacking_rule
+from symdbm.verify.rejection import Rejected
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "flat_direction.py"
 

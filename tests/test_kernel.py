@@ -15,7 +15,8 @@ from symdbm import Cube, Distribution, Network, Verdict
 from symdbm.claims.universal import Universal
 from symdbm.cube import halfspaces
 from symdbm.verify import kernel
-from symdbm.verify.kernel import Rejected, independent, layer_rule, stacking_rule, top_rule
+from symdbm.verify.kernel import independent, layer_rule, stacking_rule, top_rule
+from symdbm.verify.rejection import Rejected
 
 
 def logits(net, l, state, upward=False):

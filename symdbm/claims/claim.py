@@ -5,11 +5,12 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from symdbm.errors import InputError, Rejected, Verdict
+from symdbm.errors import InputError, Verdict
 from symdbm.exact import shown
 from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds
 from symdbm.model.variables import Variable
+from symdbm.verify.rejection import Rejected
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from symdbm.claims.claim import Claim, Finding
-from symdbm.errors import InputError, Rejected, Verdict
+from symdbm.errors import InputError, Verdict
 from symdbm.model.architecture import Architecture
 from symdbm.model.fields import field
 from symdbm.model.layers import Exact
 from symdbm.model.variables import Variable
 from symdbm.verify.kernel import check_universal
+from symdbm.verify.rejection import Rejected
 
 
 @dataclass(frozen=True)

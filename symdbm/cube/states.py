@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symdbm.errors import InputError, LimitError
-from symdbm.exact import shown
+from symdbm.errors import InputError, LimitError, clipped
 
 Array = NDArray[Any]
 
@@ -57,7 +56,7 @@ class Cube:
 
     def parse(self, word: str) -> int:
         if not isinstance(word, str) or len(word) != self.n or word.strip(SYMBOLS[: self.q]):
-            raise InputError(f"{shown(word)} is not a state of {self.n} units with values below {self.q}")
+            raise InputError(f"{clipped(word)} is not a state of {self.n} units with values below {self.q}")
         return int(word, 2) if self.q == 2 and word else self.state(map(SYMBOLS.index, word))
 
     def array(self, states: Sequence[int] | Array) -> Array:

@@ -10,7 +10,7 @@ from flint import arb, ctx
 
 from symdbm.errors import Undecided
 from symdbm.logic.terms import BINDERS, WHOLE, Shape, Term, split
-from symdbm.model.bounds import ball
+from symdbm.model.intervals import ball
 
 Value = Any
 """An int, a Fraction, a ball, a bool, or a Python function of one value."""

@@ -5,8 +5,7 @@ from enum import StrEnum
 from typing import NoReturn
 
 from symdbm.cube.states import Cube
-from symdbm.errors import InputError
-from symdbm.exact import shown
+from symdbm.errors import InputError, clipped
 
 
 class Kind(StrEnum):
@@ -26,7 +25,7 @@ class Kind(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
-        raise InputError(f"the kind is {shown(value)}, not one of {', '.join(cls)}")
+        raise InputError(f"the kind is {clipped(value)}, not one of {', '.join(cls)}")
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -43,7 +42,7 @@ class Architecture:
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", Kind(self.kind))
         if not all(type(size) is int and size >= 0 for size in self.sizes):
-            raise InputError(f"the sizes {shown(self.sizes)} are not whole numbers of units")
+            raise InputError(f"the sizes {clipped(self.sizes)} are not whole numbers of units")
         if self.depth < 1 or self.cube().n < 1:
             raise InputError("a network has at least one visible unit, and a hidden layer")
         if self.depth > 1 and not self.kind.deep:

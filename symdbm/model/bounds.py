@@ -11,7 +11,6 @@ from flint import arb, ctx, fmpz
 from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.exact import MAX_DIGITS, decimal, rational
 from symdbm.model.intervals import Interval, whole
-from symdbm.model.intervals import ball as ball
 
 MAX_PRECISION = 2**19
 """Bits at which a question is given up as undecided."""

@@ -98,7 +98,7 @@ def sizes(up_to: int = 12) -> Figure:
     titles = {"units": "hidden units of an RBM", "depth": "hidden layers of a DBN or DBM of width n"}
     for axes, (what, title) in zip(figure.subplots(1, 2), titles.items()):
         for whose, (label, line, colour) in lines.items():
-            name = f"{what}_{whose}".replace("units_necessary", "units_at_least")
+            name = "units_at_least" if (what, whose) == ("units", "necessary") else f"{what}_{whose}"
             points = [(row.n, y) for row in rows if (y := getattr(row, name, None)) is not None]
             if points:
                 axes.plot(*zip(*points), line, color=colour, ms=4, label=label if what == "units" else None)

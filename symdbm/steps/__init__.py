@@ -30,7 +30,7 @@ from symdbm.symbolic.inert import Abs, Max, Min, Mod, ceiling, floor  # noqa: F4
 from symdbm.symbolic.limits import Limit
 from symdbm.symbolic.masses import normalised, unknowns
 from symdbm.symbolic.size import size
-from symdbm.verify.kernel import Rejected
+from symdbm.verify.rejection import Rejected
 
 __all__ = [
     "Family",

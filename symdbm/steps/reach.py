@@ -26,7 +26,8 @@ from symdbm.symbolic.algebra import decide as compare
 from symdbm.symbolic.expressions import enclose
 from symdbm.symbolic.family import Family
 from symdbm.symbolic.masses import SymbolicDistribution, masses, normalised
-from symdbm.verify.kernel import Rejected, layer_rule, stacking_rule
+from symdbm.verify.kernel import layer_rule, stacking_rule
+from symdbm.verify.rejection import Rejected
 
 Flat = bool | Iterable[str]
 """The states under the top layer for the flat rule: True for all, and False for the top rule instead."""

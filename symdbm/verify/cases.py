@@ -12,8 +12,7 @@ from typing import ClassVar
 from flint import arb
 
 from symdbm.cube.states import SYMBOLS
-from symdbm.errors import InputError, LimitError
-from symdbm.exact import shown
+from symdbm.errors import InputError, LimitError, clipped
 from symdbm.model.architecture import Architecture
 from symdbm.verify.closeness import Closeness, Flaw, log_above
 
@@ -38,7 +37,7 @@ class Joint:
 
     def __init__(self, network: Architecture, layers: int, close: Closeness) -> None:
         if not 1 <= layers <= undirected_depth(network):
-            raise Flaw(f"the cases of this network cannot speak of {shown(layers)} hidden layers")
+            raise Flaw(f"the cases of this network cannot speak of {clipped(layers)} hidden layers")
         self.sizes, self.q, self.close = network.sizes[: layers + 1], network.levels, close
         units = sum(self.sizes[1:])
         if max(layers, units) > MAX_HIDDEN or self.q**units > 2**MAX_HIDDEN:
@@ -53,7 +52,7 @@ class Joint:
         """The statistics that are 1 at this state, and not 0. With no inputs, the first is the constant."""
         words = joint.split(" ")
         if tuple(map(len, words)) != self.sizes or "".join(words).strip(SYMBOLS[: self.q]):
-            raise Flaw(f"{shown(joint)} is not a state of these layers")
+            raise Flaw(f"{clipped(joint)} is not a state of these layers")
         rows = [[(l, i, c) for i, c in enumerate(word) if c != "0"] for l, word in enumerate(words)]
         yield self.close.input(words[0])
         if self.is_cut:  # the layers above may weigh the last one in any way
@@ -82,7 +81,7 @@ class Joint:
         for joint, multiplier in leaf.items():
             state = joint.partition(" ")[0]
             if multiplier > 0 and case.get(state) != joint:
-                raise Flaw(f"{shown(joint)} has a positive multiplier, but this case does not fix it")
+                raise Flaw(f"{clipped(joint)} has a positive multiplier, but this case does not fix it")
             powers[state] += multiplier
             for statistic in self.statistics(joint):
                 sums[statistic] += multiplier
@@ -115,7 +114,9 @@ class Cases:
                 type(k) is str and type(x) is int for k, x in node.items()
             )
             if not (is_leaf or isinstance(node, str)):
-                raise InputError(f"the case {shown(node)} is neither a state nor an object of whole numbers")
+                raise InputError(
+                    f"the case {clipped(node)} is neither a state nor an object of whole numbers"
+                )
 
     @property
     def leaves(self) -> int:

@@ -7,8 +7,7 @@ from fractions import Fraction
 from flint import arb, ctx
 
 from symdbm.cube.states import SYMBOLS, Cube
-from symdbm.errors import LimitError
-from symdbm.exact import shown
+from symdbm.errors import LimitError, clipped
 from symdbm.model.intervals import ball
 
 MAX_VISIBLE = 1024
@@ -40,7 +39,7 @@ class Closeness:
 
     def require(self, state: str) -> None:
         if state not in self.counts:
-            raise Flaw(f"{shown(state)} is not a state of the target's support")
+            raise Flaw(f"{clipped(state)} is not a state of the target's support")
 
     def neighbours(self, state: str) -> Iterator[str]:
         """The states that differ in one unit, which is not an input."""

@@ -8,9 +8,10 @@ from collections.abc import Collection
 import numpy as np
 
 from symdbm.cube.states import Array, Cube, integers, magnitude
-from symdbm.errors import InputError, LimitError, Rejected
+from symdbm.errors import InputError, LimitError
 from symdbm.model.layers import Exact
 from symdbm.verify.inverse import right_inverse
+from symdbm.verify.rejection import Rejected
 
 MAX_STATES = 2**22
 """The most states of the layer under the top one. The rule visits them all."""

@@ -15,9 +15,10 @@ from symdbm.cube.edges import put
 from symdbm.cube.halfspaces import Affine, largest, peaks, rivals
 from symdbm.cube.scatter import scattered
 from symdbm.cube.states import Array, Cube
-from symdbm.errors import InputError, LimitError, Rejected
+from symdbm.errors import InputError, LimitError
 from symdbm.model.layers import Exact
 from symdbm.verify.flatness import flat_rule
+from symdbm.verify.rejection import Rejected
 from symdbm.work import track
 
 MAX_STATES = 2**22
