@@ -112,14 +112,16 @@ def _least(trial: Callable[[Fraction, int], Result], claim: Approximates, plan: 
         assert result.kl
         low, high = result.kl.ends
         excess = float((high / epsilon).log()) if high > 0 else -math.inf
+        rounding = arb(plan.roundings**2) / (8 * 100**places)
+        has_stalled = excess < 5 and failed_excess - excess < (t - failed) / 4
         if result:
             # What rounding cannot explain is leaked mass. If a tenth less would leak too much, do not try it.
-            leak = high - low.min(arb(plan.roundings**2) / (8 * 100**places))
+            leak = high - low.min(rounding)
             if leak * ball(t / 10).exp() > epsilon:
                 return result
             proved, proved_excess, best = t, excess, result
-        elif not best and excess < 5 and failed_excess - excess < (t - failed) / 4:
-            # More steepness no longer helps: what is left is rounding.
+        elif not best and has_stalled and 10 * rounding > epsilon:
+            # More steepness no longer helps, and rounding may be why. A looser kind of sum may be too.
             places, t, failed, failed_excess = places + 1, failed, Fraction(0), math.inf
             continue
         else:
