@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -12,10 +13,11 @@ import pytest
 from brute import mp
 from test_exchange import SMALL, graph, markov, written
 
-from symdbm import InputError, Verdict, build, check, cli, evaluate, export, load, save
+from symdbm import Distribution, InputError, Verdict, build, check, cli, evaluate, export, load, save
+from symdbm.claims.approximates import Approximates
 from symdbm.files.load import open_network
 from symdbm.files.network_file import dumps
-from symdbm.network import Blueprint
+from symdbm.network import Blueprint, Network
 
 
 @pytest.fixture
@@ -134,7 +136,7 @@ def test_a_grid_is_laid_out_cheaply(path, diagonals):
     edges = [
         (side * r + c, side * (r + a) + c + b) for r, c in cells for a, b in steps if max(r + a, c + b) < side
     ]
-    network = load(written(path, graph(side**2, edges)))
+    network = open_network(written(path, graph(side**2, edges)), cheapest=True).network
     # Add the variables one at a time, and keep the last row and one more.
     weights = {(): 1}
     for j in range(side**2):
@@ -144,6 +146,21 @@ def test_a_grid_is_laid_out_cheaply(path, diagonals):
             following[key] = following.get(key, 0) + weight * math.prod(1 + 2 * x[i] + y for i in ends)
         weights = following
     assert brute.inside(mp.log(sum(weights.values())), network.log_partition(9))
+
+
+def test_cost_never_decides_what_is_visible(path, capsys, monkeypatch):
+    monkeypatch.setattr("symdbm.files.layering.AFFORDABLE", 0)
+    monkeypatch.setattr("symdbm.files.layering.GAIN", 1)
+    net = Network.of("dbm", [np.zeros((4, 10)), np.zeros((10, 10))], [[-9, -9, -9, 9], [9] * 10, [9] * 10])
+    claimed = replace(net, claim=Approximates(Distribution({"0001": 1}), Fraction(1, 100)))
+    assert export(claimed, "uai", path).result
+    assert open_network(path, cheapest=True).network.sizes != net.sizes == load(path).sizes
+    assert check(path, {"1111": 1}, "0.01").verdict is Verdict.REFUTED
+    assert check(path, {"0001": 1}, "0.01").verdict is Verdict.PROVED
+    assert cli.run(["evaluate", str(path), "--json"]) == 0
+    assert [round(float(p)) for p in json.loads(capsys.readouterr().out)["marginals"][:5]] == [0, 0, 0, 1, 1]
+    assert cli.run(["evaluate", str(path), "--table", "--json"]) == 0
+    assert float(json.loads(capsys.readouterr().out)["probabilities"]["0001"]) > 0.99
 
 
 def test_a_wide_export_keeps_its_layers(path):

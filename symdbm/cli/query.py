@@ -60,7 +60,8 @@ def evaluate(
 ) -> Output:
     """Give ln Z and unit marginals, with every digit proved."""
     wanted = DIGITS if digits is None else digits
-    opened = open_network(net, digits=wanted, **opening)
+    # ln Z and the marginals are the same whichever variables are visible; nothing else is.
+    opened = open_network(net, digits=wanted, cheapest=target is None and not (table or layer), **opening)
     network, notes, fit = weighted(opened.network), list(opened.notes), None
     if target is None:
         read_against(network, None, **reading)  # refuses table options that have no table

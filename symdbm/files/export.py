@@ -41,7 +41,7 @@ def export(network: Network, to: str, path: FilePath, *, executor: Executor | No
         digits = _digits(network)
         text, notes = write_uai(network, digits)
         data = text.encode()
-        copy = read_uai(text, None, 2 * digits).network if network.claim else network
+        copy = read_uai(text, None, 2 * digits, network.sizes[0]).network if network.claim else network
         notes += ["a UAI file holds no names and no claim: to check it, give --target and --epsilon"]
     else:
         if to == "npz":

@@ -27,11 +27,14 @@ def load(source: Any, *, digits: int = 15, visible: Visible = None, beta: Any = 
     return open_network(source, digits=digits, visible=visible, beta=beta).network
 
 
-def open_network(source: Any, *, digits: int = 15, visible: Visible = None, beta: Any = None) -> Opened:
+def open_network(
+    source: Any, *, digits: int = 15, visible: Visible = None, beta: Any = None, cheapest: bool = False
+) -> Opened:
     """A network, with notes on how it was read. The file of a certificate may hold a `Blueprint` instead.
 
     A UAI file or an Ising model is read finely enough for answers to `digits` digits, at the inverse
     temperature `beta`. `visible` names its visible variables, or says that so many of the first are.
+    `cheapest` lets the cost of a sum choose them, so it is only for ln Z and the variables' marginals.
     """
     places, coldness = max(PLACES, bits_for(digits) // 3 + 60), rational(1 if beta is None else beta)
     if coldness < 0:
@@ -39,7 +42,7 @@ def open_network(source: Any, *, digits: int = 15, visible: Visible = None, beta
 
     def ising(model: Pairwise) -> Opened:
         read = f"an Ising model of {len(model.variables)} variables and {len(model.couplings)} couplings"
-        return layered(model, places, visible, coldness, read, all_visible=True)
+        return layered(model, places, visible, coldness, read, all_visible=True, cheapest=cheapest)
 
     if hasattr(source, "spin"):
         return ising(from_bqm(source))
@@ -49,7 +52,7 @@ def open_network(source: Any, *, digits: int = 15, visible: Visible = None, beta
         if content.startswith((b"PK\3\4", b"PK\5\6")):
             opened = from_arrays(read_npz(content))
         elif re.match(r"(?i)(?:\s|#.*+)*+(MARKOV|BAYES)(?![^\s#])", text := decode(content, source)):
-            return read_uai(text, source, places, visible, coldness)
+            return read_uai(text, source, places, visible, coldness, cheapest)
         elif not re.match(r"\s*[{\[]", text):
             raise InputError("this is not a network file: it is not JSON, .npz, or UAI (which starts MARKOV)")
         elif not isinstance(data := parse_json(text, source), dict) or data.get("type") != TYPE:

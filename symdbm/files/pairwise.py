@@ -48,13 +48,21 @@ def name_of(label: object) -> str:
 
 
 def layered(
-    model: Pairwise, places: int, visible: Visible, beta: Fraction, read: str, *, all_visible: bool = False
+    model: Pairwise,
+    places: int,
+    visible: Visible,
+    beta: Fraction,
+    read: str,
+    *,
+    all_visible: bool = False,
+    cheapest: bool = False,
 ) -> Opened:
     """The model's DBM at inverse temperature beta, with irrational weights rounded to so many places."""
     n, q, edges = len(model.variables), len(model.variables[0].labels), model.couplings.keys()
     chosen = _chosen(model.variables, visible)
     layers = layering(n, q, edges, range(n) if chosen is None and all_visible else chosen)
-    if chosen is None:
+    usual = layers
+    if cheapest and chosen is None:
         layers = cheapened(layers, q, edges)
     if (hidden := indirect(layers, edges)) and q > 2:
         raise InputError(
@@ -110,7 +118,9 @@ def layered(
         f"read {read} as {network.architecture}",
         f"visible: {listed([variable.name for variable in seen])}",
     ]
-    if chosen is None:
+    if layers != usual:
+        notes[-1] = "the layers are chosen for a quick sum, and are not those of other commands"
+    elif chosen is None:
         notes[-1] += "; --visible chooses others"
     if hidden:
         notes.append(f"{len(hidden)} hidden unit(s) each stand for one coupling")

@@ -31,7 +31,12 @@ SWEEPS = 30
 
 
 def read_uai(
-    text: str, path: FilePath | None, places: int, visible: Visible = None, beta: Fraction = Fraction(1)
+    text: str,
+    path: FilePath | None,
+    places: int,
+    visible: Visible = None,
+    beta: Fraction = Fraction(1),
+    cheapest: bool = False,
 ) -> Opened:
     """The network whose weights are sums of the potentials' logs, each rounded to so many decimal places."""
     n, q, factors, notes = _factors(re.sub("#.*", "", text), path, places)
@@ -58,9 +63,8 @@ def read_uai(
                 table[x - 1][y - 1] += (
                     logs[x * down + y * across] + logs[0] - logs[x * down] - logs[y * across]
                 )
-    opened = layered(
-        model, places, visible, beta, f"a UAI Markov network of {n} variables and {len(factors)} factors"
-    )
+    read = f"a UAI Markov network of {n} variables and {len(factors)} factors"
+    opened = layered(model, places, visible, beta, read, cheapest=cheapest)
     return replace(opened, notes=(*opened.notes, *notes))
 
 
