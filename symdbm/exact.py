@@ -20,6 +20,7 @@ MAX_BITS = 2**32
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 _PLAIN = re.compile(r"-?[0-9]{1,300}(?:\.[0-9]{1,300})?").fullmatch
+_RATIO = re.compile(r"(-?[0-9]{1,300})/([1-9][0-9]{0,300})").fullmatch
 _TENS = [10**k for k in range(301)]
 
 
@@ -82,6 +83,9 @@ def over_one_denominator(values: Iterable[Any], *, as_typed: bool = True) -> tup
         if type(value) is str and _PLAIN(value):
             whole, _, places = value.partition(".")
             ratios.append((int(whole + places), _TENS[len(places)]))
+        elif type(value) is str and (match := _RATIO(value)):
+            top, bottom = int(match[1]), int(match[2])
+            ratios.append((top // (divisor := math.gcd(top, bottom)), bottom // divisor))
         elif type(value) is int or (type(value) is float and not as_typed and math.isfinite(value)):
             ratios.append(value.as_integer_ratio())
         else:
