@@ -98,14 +98,14 @@ def build(
         raise InputError("--hidden fits a network of that shape, so it takes no other --method or --bounded")
     default = EPSILON if hidden is None else LEAST_EPSILON
     goal = read_goal(target, default if epsilon is None else epsilon, inputs, **reading)
-    ways, impossibility = Constructions(kind, goal.claim, effort, executor), None
+    constructions, impossibility = Constructions(kind, goal.claim, effort, executor), None
     if hidden is None:
-        result = _smallest(ways, goal, method, bounded)
+        result = _smallest(constructions, goal, method, bounded)
     elif epsilon is None:
-        result = _best(ways, shape_of(kind, goal.claim.target.cube, hidden))
+        result = _best(constructions, shape_of(kind, goal.claim.target.cube, hidden))
         goal = goal.at(result.network.claim.epsilon)
     else:
-        result, impossibility = _settled(ways, shape_of(kind, goal.claim.target.cube, hidden), goal)
+        result, impossibility = _settled(constructions, shape_of(kind, goal.claim.target.cube, hidden), goal)
     notes = (*goal.notes, *result.notes, *_unseen_inputs(goal.claim))
     return Built(**vars(replace(result, notes=notes)), goal=goal, impossibility=impossibility)
 
@@ -139,8 +139,10 @@ def bounds_by_size(
     kind: Kind, target: Any, sizes: Sequence[int], inputs: int, effort: int, executor: Executor | None
 ) -> list[Fraction]:
     """A proved bound on the KL at each of these rising sizes, until one is tiny or a size is too large."""
-    ways = Constructions(kind, read_goal(target, LEAST_EPSILON, inputs).claim, effort, executor)
-    results = [_proved(_judged(proposals, executor)) for proposals in ways.by_size(sizes)] or [_proved(None)]
+    constructions = Constructions(kind, read_goal(target, LEAST_EPSILON, inputs).claim, effort, executor)
+    results = [_proved(_judged(proposals, executor)) for proposals in constructions.by_size(sizes)] or [
+        _proved(None)
+    ]
     # A larger network can copy a smaller one, so it has that one's bound too.
     return list(accumulate((result.network.claim.epsilon for result in results), min))
 
@@ -160,15 +162,15 @@ def _judged(proposals: Iterable[Proposal], executor: Executor | None) -> Result 
     return result
 
 
-def _smallest(ways: Constructions, goal: Goal, method: str | None, bounded: bool) -> Result:
+def _smallest(constructions: Constructions, goal: Goal, method: str | None, bounded: bool) -> Result:
     if bounded or method not in (None, "fit"):
-        proposals = ways.closed_form(method, bounded)
+        proposals = constructions.closed_form(method, bounded)
     else:
         least = 1
-        if not ways.kind.deep:
-            least = obstacles.hidden_at_least(ways.kind, goal.implied, budget=obstacles.QUICK // 30)
-        proposals = ways.fitted(least) if method else ways.smallest(least)
-    result = _judged(proposals, ways.executor)
+        if not constructions.kind.deep:
+            least = obstacles.hidden_at_least(constructions.kind, goal.implied, budget=obstacles.QUICK // 30)
+        proposals = constructions.fitted(least) if method else constructions.smallest(least)
+    result = _judged(proposals, constructions.executor)
     if method == "fit" and not result:
         advice = "a larger --effort or --epsilon"
         if goal.claim.epsilon < fitting.FINEST:
@@ -178,8 +180,8 @@ def _smallest(ways: Constructions, goal: Goal, method: str | None, bounded: bool
     return result
 
 
-def _best(ways: Constructions, shape: Architecture) -> Result:
-    return _proved(_judged(ways.of_shape(shape), ways.executor))
+def _best(constructions: Constructions, shape: Architecture) -> Result:
+    return _proved(_judged(constructions.of_shape(shape), constructions.executor))
 
 
 def _proved(result: Result | None) -> Result:
@@ -193,15 +195,15 @@ def _proved(result: Result | None) -> Result:
     return result
 
 
-def _settled(ways: Constructions, shape: Architecture, goal: Goal) -> tuple[Result, Result | None]:
+def _settled(constructions: Constructions, shape: Architecture, goal: Goal) -> tuple[Result, Result | None]:
     """A network of this shape that meets the goal, or a proof that there is none, or the best found."""
     proof = obstacles.rule_out(shape.kind, shape.sizes[1:], goal.implied, obstacles.QUICK // 10)
     if not proof:
-        result = best_network(shape, goal.claim, ways.effort, ways.executor)
+        result = best_network(shape, goal.claim, constructions.effort, constructions.executor)
         if result:
             return result, None
         proof = obstacles.rule_out(
-            shape.kind, shape.sizes[1:], goal.implied, 10 * obstacles.QUICK * ways.effort
+            shape.kind, shape.sizes[1:], goal.implied, 10 * obstacles.QUICK * constructions.effort
         )
         if not proof:
             return result, None

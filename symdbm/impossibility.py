@@ -39,17 +39,17 @@ def impossible(
     return replace(result, notes=goal.notes + result.notes)
 
 
-def _settle(ways: Constructions, shape: Architecture, goal: Goal) -> Result:
+def _settle(constructions: Constructions, shape: Architecture, goal: Goal) -> Result:
     """A short search for a proof comes first and a long one last, since a fit ends the question sooner."""
     if quick := rule_out(shape.kind, shape.sizes[1:], goal.implied, QUICK):
         return quick
     try:
-        best = best_network(shape, goal.claim, ways.effort, ways.executor)
+        best = best_network(shape, goal.claim, constructions.effort, constructions.executor)
     except (LimitError, Undecided) as why:
         best = replace(quick, reason=str(why))
     if best:
         reason = f"this network has {goal.claim}"
         return replace(best, verdict=Verdict.REFUTED, claim=quick.claim, reason=reason)
-    if thorough := rule_out(shape.kind, shape.sizes[1:], goal.implied, THOROUGH * ways.effort):
+    if thorough := rule_out(shape.kind, shape.sizes[1:], goal.implied, THOROUGH * constructions.effort):
         return thorough
     return replace(best, claim=thorough.claim, reason=f"no proof, as {thorough.reason}; {best.reason}")

@@ -210,13 +210,13 @@ def test_labels_cannot_steer_the_terminal(run, capsys):
     assert "\x1b" not in printed and "[red]x" in printed
 
 
-def test_small_work_imports_neither_sympy_nor_networkx(run):
+def test_small_work_imports_no_heavy_library(run):
     run("check net", net=SHAPE)
-    code = (
-        "import sys, symdbm.cli as c; c.run(['--help']); c.run(['evaluate', 'net']); print(list(sys.modules))"
-    )
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert "ln Z" in loaded and "'numpy'" in loaded and "sympy" not in loaded and "networkx" not in loaded
+    code = "import sys, symdbm.cli as c; c.run(['--help']); c.run(['evaluate', 'net']); print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    loaded = set(printed.splitlines()[-1].split())
+    assert "ln Z" in printed and "numpy" in loaded
+    assert not loaded & {"scipy", "z3", "highspy", "sympy", "networkx", "pandas", "matplotlib"}
 
 
 def test_sympys_ground_types_change_no_result(run):

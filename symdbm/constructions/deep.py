@@ -17,6 +17,7 @@ from symdbm.constructions.schedule import Move, Schedule
 from symdbm.constructions.units import affine, hold, peak, star_centre
 from symdbm.cube.signals import Signal, gains
 from symdbm.cube.states import Array, Cube
+from symdbm.model.architecture import Kind
 from symdbm.work import track
 
 Steepness = Literal["nested", "bounded", "common"]
@@ -26,7 +27,7 @@ def dbn(schedule: Schedule, logs: Logs, scale: Scale) -> Any:
     stack = Stack(schedule.cube, logs, scale)
     for moves in track(schedule.layers[::-1], "Building layers"):
         stack.share(moves)
-    return stack.topped(schedule)
+    return stack.with_top(schedule)
 
 
 def dbm(schedule: Schedule, logs: Logs, scale: Scale, steepness: Steepness = "nested") -> Any:
@@ -41,7 +42,7 @@ def dbm(schedule: Schedule, logs: Logs, scale: Scale, steepness: Steepness = "ne
         stack.share(moves)
         if steepness == "bounded":
             stack.cancel()
-    return stack.topped(schedule)
+    return stack.with_top(schedule)
 
 
 class Layer:
@@ -57,7 +58,7 @@ class Layer:
 class Stack:
     """The feedforward layers so far, and in `wanted` the log of what the next one must deliver to them."""
 
-    kind = "dbn"
+    kind = Kind.DBN
 
     def __init__(self, cube: Cube, logs: Logs, scale: Scale) -> None:
         self.cube, self.wanted, self.scale = cube, dict(logs), scale
@@ -94,7 +95,7 @@ class Stack:
         if shift:
             layer.shifted[centre] = self._take(centre ^ cube.places[unit])
 
-    def topped(self, schedule: Schedule) -> Any:
+    def with_top(self, schedule: Schedule) -> Any:
         """The network, with a top RBM that delivers what is still wanted."""
         if schedule.flat:
             logs = {state: self._take(state) for state in schedule.flat.states}
@@ -138,7 +139,7 @@ class UndirectedStack(Stack):
     every state, a state's own part waits in `waiting` until a move takes it.
     """
 
-    kind = "dbm"
+    kind = Kind.DBM
 
     def __init__(self, cube: Cube, logs: Logs, scale: Scale, heeds_signal: bool) -> None:
         super().__init__(cube, {}, scale)
@@ -153,10 +154,10 @@ class UndirectedStack(Stack):
         self._fetch(moved | {move.centre ^ self.cube.places[move.unit] for move in moves if move.shift})
         super().share(moves)
 
-    def topped(self, schedule: Schedule) -> Any:
+    def with_top(self, schedule: Schedule) -> Any:
         flat = schedule.flat.states if schedule.flat else ()
         self._fetch({*flat, *(state for block in schedule.top for state in block)})
-        return super().topped(schedule)
+        return super().with_top(schedule)
 
     def cancel(self) -> None:
         """Add a copy layer whose weights between different units are those of the last layer, negated."""

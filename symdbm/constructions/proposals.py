@@ -65,7 +65,7 @@ class Constructions:
         yield from self._smallest_closed_form()
 
     def fitted(self, at_least: int) -> Iterator[Proposal]:
-        sizes = range(at_least, self._ample + 1)
+        sizes = range(at_least, self._largest_fit + 1)
         return _fits(fitting.smallest_fits(self.kind, self.claim, sizes, self.effort, self.executor))
 
     def closed_form(self, method: str | None, bounded: bool = False) -> Iterator[Proposal]:
@@ -99,14 +99,14 @@ class Constructions:
     def _smaller(self, shape: Architecture) -> Iterator[Proposal]:
         yield from self._independent()
         target, room = self.claim.target, self._size(shape)
-        narrow = partial(fitting.narrow, self.kind, target.cube)
+        of_size = partial(fitting.shape_of_size, self.kind, target.cube)
         # It takes a search to learn the closed form's size, so a shape that is far too small goes without.
-        least = 1 if self.kind.deep else min(len(target) // target.cube.q**2 - 1, self._ample)
-        if holds(shape, narrow(max(least, 0))) and holds(shape, narrow(self._closed_size)):
+        least = 1 if self.kind.deep else min(len(target) // target.cube.q**2 - 1, self._largest_fit)
+        if holds(shape, of_size(max(least, 0))) and holds(shape, of_size(self._closed_size)):
             yield from self._smallest_closed_form()
         if fitting.step_cost(shape, self.claim) > fitting.MAX_STEP:
-            sizes = range(1, min(room, self._ample) + 1)
-            while sizes and not holds(shape, narrow(sizes[-1])):
+            sizes = range(1, min(room, self._largest_fit) + 1)
+            while sizes and not holds(shape, of_size(sizes[-1])):
                 sizes = sizes[:-1]
             yield from _fits(fitting.smallest_fits(self.kind, self.claim, sizes, self.effort, self.executor))
 
@@ -118,7 +118,7 @@ class Constructions:
         return shape.depth if self.kind.deep else shape.sizes[1]
 
     @cached_property
-    def _ample(self) -> int:
+    def _largest_fit(self) -> int:
         """A size past which fits are not worth trying."""
         cube, states = self.claim.target.cube, len(self.claim.target)
         if self.kind.deep:

@@ -26,7 +26,7 @@ STARTS = 16
 """For a given shape, and each unit of effort."""
 
 
-def narrow(kind: Kind, cube: Cube, size: int) -> Architecture:
+def shape_of_size(kind: Kind, cube: Cube, size: int) -> Architecture:
     """The RBM with so many hidden units, or the deep network with so many layers of the visible width."""
     hidden = (cube.n,) * size if kind.deep else (size,)
     return Architecture(kind, cube.q, (cube.n, *hidden))
@@ -39,7 +39,7 @@ def smallest_fits(
     if claim.epsilon < FINEST:
         return
     search = _search(claim, effort, executor)
-    if shape := search.smallest(partial(narrow, kind, claim.target.cube), sizes):
+    if shape := search.smallest(partial(shape_of_size, kind, claim.target.cube), sizes):
         yield from _meeting(search, search.loss(shape))
 
 
@@ -61,7 +61,7 @@ def fits_by_size(
     """For each of these rising sizes, roundings of the best fit. It ends once one meets the claim."""
     search = _search(claim, 2 * effort, executor)
     for done, size in enumerate(track(sizes, "Fitting each size")):
-        shape = narrow(kind, claim.target.cube, size)
+        shape = shape_of_size(kind, claim.target.cube, size)
         if step_cost(shape, claim) > MAX_STEP:
             return
         loss = search.loss(shape)

@@ -47,14 +47,14 @@ def schedule_for(cube: Cube, support: Iterable[int], method: str | None = None) 
     states = ordered(cube, support)
     if not states:
         raise InputError("the support is empty")
-    schedule = _aimed(cube, states, _method(cube, method))
+    schedule = _for_support(cube, states, _method(cube, method))
     # On a thin support pair moves alone may do better, unless 2n new states a layer are too few.
     if method is None and cube.q == 2 and 2 * cube.n * (schedule.depth - 1) + 2 >= len(states):
-        return min(schedule, _aimed(cube, states, "pairs"), key=attrgetter("depth"))
+        return min(schedule, _for_support(cube, states, "pairs"), key=attrgetter("depth"))
     return schedule
 
 
-def _aimed(cube: Cube, states: list[int], method: str) -> Schedule:
+def _for_support(cube: Cube, states: list[int], method: str) -> Schedule:
     if len(states) == cube.size:
         return universal_schedule(cube, method)
     if method in ("gray", "hamming", "flat"):
