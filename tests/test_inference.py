@@ -27,7 +27,7 @@ from symdbm.exact import rational
 from symdbm.model.bounds import Bounds
 from symdbm.network import Network
 from symdbm.plans.attempts import Cheapest
-from symdbm.plans.evaluation import evaluate
+from symdbm.plans.evaluation import evaluate, marginals_by_layer
 from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
 from symdbm.verify.dense import Dense, DenseAttempt
@@ -177,12 +177,12 @@ def test_slices_give_the_same_bits_in_threads(monkeypatch):
         sys.setswitchinterval(interval)
 
 
-def test_a_flat_rbm_lists_no_state():
+def test_a_uniform_rbm_lists_no_state():
     net = Network.of("rbm", [[[0] * 40] * 40], [[0] * 40, [-1000] * 40])
     log_partition = net.log_partition()
     assert log_partition.sharp and inside(40 * mp.log(2), log_partition)
-    with pytest.raises(LimitError, match="too many states"):
-        sample(net, 1, 0)
+    draws = sample(net, 200, 0)
+    assert len(set(draws)) == 200 and 3800 < "".join(draws).count("1") < 4200
 
 
 @pytest.mark.parametrize("kind", ["dbn", "dbm"])
@@ -296,3 +296,16 @@ def test_a_flat_top_is_listed_in_full_by_the_first_sum():
     net = symdbm.build("dbn", target, 1e-6, method="flat").network
     first = next(net.claim.findings(net, None, Cheapest()))
     assert first.kl.at_most(1e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_two_passes_give_the_marginals_of_every_layer(seed):
+    rng, q = random.Random(seed), 2 + seed % 2
+    sizes = [rng.randint(1, 3), *(rng.randint(0, 3) for _ in range(5))]
+    net = random_network(rng, "dbm", sizes, q, scale=rng.choice([1, 40, 900]))
+    net, digits = replace(net, offset=Fraction(seed, 7)), rng.choice([6, 15, 30])
+    for layer, found in marginals_by_layer(net, range(1, 6), digits).items():
+        alone = symdbm.evaluate(net, 50, layer=layer)
+        ours, theirs = (np.array([e.log_partition, *np.ravel(e.marginals)]) for e in (found, alone))
+        assert found.sharp
+        assert all(a.lower <= b.upper and b.lower <= a.upper for a, b in zip(ours, theirs, strict=True))

@@ -59,3 +59,8 @@ def test_draws_from_a_steep_rbm_whose_bias_leaks_to_more_states_than_can_be_list
     rest = [draw for draw in draws if "0" in draw]
     assert 1 - len(rest) / count == pytest.approx(ones, abs=0.012)
     assert "".join(rest).count("1") / len(rest) / n == pytest.approx(1 / (1 + math.exp(3)), abs=0.001)
+
+
+def test_a_wide_mild_rbm_is_refused():
+    with pytest.raises(symdbm.LimitError, match="too many states"):
+        symdbm.sample(random_network(random.Random(0), "rbm", [50, 50], scale=1), 1, 0)

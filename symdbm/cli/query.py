@@ -16,7 +16,7 @@ from symdbm.files.load import open_network
 from symdbm.files.npz import Opened
 from symdbm.model.bounds import Bounds
 from symdbm.model.variables import unit_names
-from symdbm.plans.evaluation import DIGITS, weighted
+from symdbm.plans.evaluation import DIGITS, marginals_by_layer, weighted
 from symdbm.plans.sampling import draws
 from symdbm.recheck import read_against, score
 
@@ -70,8 +70,7 @@ def evaluate(
         notes += fit.notes
     found = {layer: symdbm.evaluate(network, digits, table=table, layer=layer, executor=executor)}
     units = _units(opened, layer)
-    for other in sorted({unit.layer for unit in units} - {layer}):
-        found[other] = symdbm.evaluate(network, digits, layer=other, executor=executor)
+    found |= marginals_by_layer(network, sorted({unit.layer for unit in units} - {layer}), digits, executor)
     marginals = [found[unit.layer].marginals[unit.number] for unit in units]
     data: dict[str, Any] = {
         "log_partition": str(found[layer].log_partition),

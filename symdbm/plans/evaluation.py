@@ -1,8 +1,9 @@
 """ln Z, marginals and probabilities, to a number of digits."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from flint import arb, ctx
@@ -13,10 +14,13 @@ from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.layers import Exact
 from symdbm.plans.attempts import MAX_SECONDS, Cheapest
 from symdbm.verify.divergence import Conditionals
-from symdbm.verify.enclosing import enclosures
+from symdbm.verify.enclosing import Run, answer, enclosures
 from symdbm.verify.events import Between, Enclosure, Events, Question
+from symdbm.verify.layerwise import every_unit
 
 MAX_TABLE = 2**20
+NARROW = 2**16
+"""The most states of each layer of a network that is summed in two passes."""
 DIGITS = 15
 """Where none are asked for, these are given if they come cheaply."""
 
@@ -39,11 +43,16 @@ def refine(
     read: Callable[[Enclosure], Sequence[Between]],
     layer: int = 0,
     executor: Executor | None = None,
+    run: Run = answer,
 ) -> tuple[list[Bounds], bool]:
     """What `read` takes from an enclosure, once all of it has these digits or no tighter one is to be had."""
-    wanted, planner, values = DIGITS if digits is None else digits, Cheapest(), list[Bounds]()
+    wanted, planner, values = (
+        DIGITS if digits is None else digits,
+        Cheapest(sparse=run is answer),
+        list[Bounds](),
+    )
     question = Question(network, tuple(events), layer, bits_for(wanted))
-    for precision, found in enclosures(question, planner, executor):
+    for precision, found in enclosures(question, planner, executor, run):
         with ctx.workprec(precision):
             pairs, tolerance = read(found), arb(10) ** -wanted
             if values:  # a later attempt may be looser in places
@@ -106,11 +115,24 @@ def evaluate(
     count = len(events) * len(asked)
     if table:
         events.append(Events(tuple(range(cube.n)), range(cube.size)))
-
-    def read(found: Enclosure) -> list[Between]:
-        return [(found.log_partition,) * 2, *(p for answers in found.probabilities for p in answers)]
-
-    (log_partition, *values), sharp = refine(network, events, digits, read, layer, executor)
+    (log_partition, *values), sharp = refine(network, events, digits, _everything, layer, executor)
     probabilities = {cube.text(state): p for state, p in enumerate(values[count:])} if table else None
     units = [values[k] if cube.q == 2 else tuple(values[k : k + cube.q]) for k in range(0, count, len(asked))]
     return Evaluation(log_partition, tuple(units), probabilities, sharp)
+
+
+def marginals_by_layer(
+    network: Exact, layers: Collection[int], digits: int | None, executor: Executor | None = None
+) -> dict[int, Evaluation]:
+    """`evaluate` for each of these layers. One by one, a long chain would cost the square of its length."""
+    if len(layers) < 4 or network.directed_layers or network.levels ** max(network.sizes) > NARROW:
+        return {layer: evaluate(network, digits, layer=layer, executor=executor) for layer in layers}
+    q, first = network.levels, [Events((0,), [1])]  # the events only guide the planner
+    (log_partition, *values), sharp = refine(network, first, digits, _everything, run=every_unit)
+    units = (values[k + 1] if q == 2 else tuple(values[k : k + q]) for k in range(0, len(values), q))
+    found = [Evaluation(log_partition, tuple(islice(units, size)), None, sharp) for size in network.sizes]
+    return {layer: found[layer] for layer in layers}
+
+
+def _everything(found: Enclosure) -> list[Between]:
+    return [(found.log_partition,) * 2, *(p for answers in found.probabilities for p in answers)]

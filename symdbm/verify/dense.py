@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, partial, reduce
 from itertools import islice
 from operator import mul
-from typing import Any
 
 import numpy as np
 from flint import arb, ctx
@@ -38,19 +37,24 @@ class DenseAttempt:
     exact_bits: int = 16
     """With wide floats, how many leading bits of each matrix product are summed with no rounding."""
 
+    def over(self, denominator: int) -> Arithmetic:
+        """The arithmetic for weights with this denominator."""
+        if self.arithmetic == "wide":
+            return wide(denominator, self.exact_bits)
+        return {"floats": floats, "balls": balls}[self.arithmetic](denominator)
+
 
 class Dense:
     """Sum the network into its layer `pivot`, and answer events on `layer`: that one, or its neighbour."""
 
     def __init__(self, question: Question, attempt: DenseAttempt) -> None:
         self.network, self.layer, self.events = question.network, question.layer, question.events
+        self.attempt = attempt
         if attempt.fold:
             self.network, self.layer = folded(self.network, self.layer), 0
         if attempt.across and self.layer not in (0, self.network.depth):
             raise ValueError("a middle layer has two neighbours")
         self.pivot = abs(self.layer - 1) if attempt.across else self.layer
-        arithmetics = {"floats": floats, "wide": partial(wide, exact_bits=attempt.exact_bits), "balls": balls}
-        self.arithmetic: Any = arithmetics[attempt.arithmetic]
         # How many units of the pivot each slice holds fixed. It never depends on who runs the slices.
         places = self.network.cube(self.pivot).places
         self.fixed = sum(place >= SLICE for place in places) if self.network.depth == 1 else 0
@@ -82,13 +86,13 @@ class Dense:
 
     def _weigh(self, prefix: int) -> dict[int, arb]:
         """One slice's share of Z (key 0) and of each event's weight (keys from 1, in order)."""
-        arithmetic, q = self.arithmetic(self.network.denominator), self.network.levels
+        arithmetic, q = self.attempt.over(self.network.denominator), self.network.levels
         fixed = dict(enumerate(Cube(self.fixed, q).digits(prefix)))
         network = clamped(self.network, self.pivot, fixed) if fixed else self.network
         weights = layer_weights(network, self.pivot, arithmetic)
         weigh = _weigher(network, self.layer, self.pivot, weights, arithmetic)
         held = fixed if self.layer == self.pivot else {}
-        sums, start = {0: _total(network.cube(self.pivot), weights)}, 1
+        sums, start = {0: total(network.cube(self.pivot), weights)}, 1
         for units, states in self.events:
             keys = np.arange(start, start + len(states))
             start += len(states)
@@ -125,25 +129,25 @@ def _weigher(
     @cache
     def table(block: range) -> Numbers:
         if layer == pivot:
-            return _project(Cube(n, q), weights, list(block))
+            return project(Cube(n, q), weights, list(block))
         return _mixture(coupling(), weights, list(block), Cube(len(block), q).table(range(q ** len(block))))
 
     def weigh(units: list[int], digits: Array) -> Numbers:
         for block in blocks:
             if all(unit in block for unit in units):
-                marginal = _project(Cube(len(block), q), table(block), [unit - block.start for unit in units])
+                marginal = project(Cube(len(block), q), table(block), [unit - block.start for unit in units])
                 return marginal[digits @ np.array(Cube(len(units), q).places, dtype=int)]
         return _mixture(coupling(), weights, units, digits)
 
     return weigh
 
 
-def _total(cube: Cube, weights: Numbers) -> arb:
+def total(cube: Cube, weights: Numbers) -> arb:
     """In two steps, which count far fewer roundings than one."""
     return weights.reshape(cube.q ** (cube.n // 2), -1).sum(axis=0)[:, None].sum(axis=0).tolist()[0]
 
 
-def _project(cube: Cube, weights: Numbers, units: list[int]) -> Numbers:
+def project(cube: Cube, weights: Numbers, units: list[int]) -> Numbers:
     """Sum a layer's table over all units but these."""
     others = [unit for unit in range(cube.n) if unit not in units]
     table = weights.reshape((cube.q,) * cube.n).transpose(others + units)

@@ -20,10 +20,18 @@ from symdbm.verify.sparse import Sparse, SparseAttempt, Work
 Attempt = DenseAttempt | SparseAttempt
 Planner = Callable[[Question], Generator[Attempt, Work | None, None]]
 """After each attempt it is sent the sparse work that was done, or None if the attempt gave no bounds."""
+Run = Callable[[Question, Attempt, Executor | None], tuple[Enclosure, Work]]
+
+
+def answer(question: Question, attempt: Attempt, executor: Executor | None) -> tuple[Enclosure, Work]:
+    if isinstance(attempt, DenseAttempt):
+        return Dense(question, attempt).enclose(executor), Work(0, 0)
+    sparse = Sparse(question, attempt)
+    return sparse.enclose(), sparse.work
 
 
 def enclosures(
-    question: Question, planner: Planner, executor: Executor | None = None
+    question: Question, planner: Planner, executor: Executor | None = None, run: Run = answer
 ) -> Iterator[tuple[int, Enclosure]]:
     """The enclosure from each attempt that succeeds, with the precision to read it at."""
     attempts, work = planner(question), None
@@ -34,19 +42,12 @@ def enclosures(
             return
         try:
             with ctx.workprec(attempt.precision):
-                found, work = _run(question, attempt, executor)
+                found, work = run(question, attempt, executor)
                 found = _widened(found, question.network.slack)
         except (LimitError, OutOfRange):
             work = None
         else:
             yield attempt.precision, found
-
-
-def _run(question: Question, attempt: Attempt, executor: Executor | None) -> tuple[Enclosure, Work]:
-    if isinstance(attempt, DenseAttempt):
-        return Dense(question, attempt).enclose(executor), Work(0, 0)
-    sparse = Sparse(question, attempt)
-    return sparse.enclose(), sparse.work
 
 
 def _widened(found: Enclosure, slack: Fraction) -> Enclosure:

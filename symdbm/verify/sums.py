@@ -93,7 +93,7 @@ def layer_weights(network: Layers, layer: int, arithmetic: Arithmetic) -> Number
     if layer < network.depth:
         weights = _message(network, W[layer:], b[layer:], arithmetic)
     else:
-        weights = _bias(cube, b[layer], arithmetic)
+        weights = bias_weights(cube, b[layer], arithmetic)
     if network.kind.directed and layer < network.depth:
         return weights  # the layers below are conditionals, which sum to 1
     low = network.directed_layers
@@ -107,7 +107,7 @@ def layer_weights(network: Layers, layer: int, arithmetic: Arithmetic) -> Number
 def _message(network: Layers, W: tuple[Array, ...], b: tuple[Array, ...], arithmetic: Arithmetic) -> Numbers:
     """What a stack of layers sends to its first one, that layer's bias included."""
     q = network.levels
-    message, step = _bias(Cube(len(b[-2]) // (q - 1), q), b[-2], arithmetic), UNITS * (q - 1)
+    message, step = bias_weights(Cube(len(b[-2]) // (q - 1), q), b[-2], arithmetic), UNITS * (q - 1)
     for rows in (slice(start, start + step) for start in range(0, len(b[-1]), step)):
         message = message * Coupling(W[-1].T[rows], b[-1][rows], q, arithmetic).total()
     for l in track(range(len(W) - 2, -1, -1), "Summing layers"):
@@ -116,5 +116,5 @@ def _message(network: Layers, W: tuple[Array, ...], b: tuple[Array, ...], arithm
     return message
 
 
-def _bias(cube: Cube, b: Array, arithmetic: Arithmetic) -> Numbers:
+def bias_weights(cube: Cube, b: Array, arithmetic: Arithmetic) -> Numbers:
     return arithmetic.products(arithmetic.exp(cube.by_value(b)[:, :, None])).reshape(cube.size)
