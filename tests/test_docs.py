@@ -1,4 +1,4 @@
-"""The README and the docs run as written."""
+"""The README and the docs run as written, and their links lead somewhere."""
 
 import doctest
 import importlib
@@ -18,12 +18,29 @@ from symdbm import cli
 from symdbm.files.network_file import from_json
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 OPTIONAL = {"dimod": "dimod", "sklearn": "sklearn", "pictures": "matplotlib", "symdbm plot": "matplotlib"}
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        linked = page.parent / path if path else page
+        if not linked.exists() or (anchor and anchor not in anchors(linked)):
+            yield path, anchor
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -37,7 +54,8 @@ def test_a_page_runs_as_written(page, tmp_path, monkeypatch, capsys):
         for command, code in re.findall(r"(?:^|/)symdbm (.*?)(?:\s+# exits (\d).*|\s+#.*)?$", block, re.M):
             assert cli.run(shlex.split(command)) == int(code or 0), command
     printed = capsys.readouterr().out
-    assert page.name != "README.md" or all(block in printed for block in blocks(page, "text"))
+    for block in blocks(page, "text"):
+        assert doctest.OutputChecker().check_output(f"...{block}...", printed, doctest.ELLIPSIS), block
     names = {"__name__": "page"}
     for block in blocks(page, "python"):
         if block.startswith(">>>"):
@@ -46,8 +64,21 @@ def test_a_page_runs_as_written(page, tmp_path, monkeypatch, capsys):
             names = test.globs
         else:
             exec(block, names)
-    for link in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8")):
-        assert (page.parent / link).exists(), link
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_their_anchors(page):
+    assert list(broken_links(page)) == []
+
+
+def test_a_broken_link_is_seen(tmp_path):
+    links = "[a](#the-kernels-rules) [b](#comment) [c](page.md#rules) [d](gone.md)"
+    (page := tmp_path / "page.md").write_text(f"# The kernel's `rules`\n```sh\n# comment\n```\n{links}")
+    assert list(broken_links(page)) == [("", "comment"), ("page.md", "rules"), ("gone.md", "")]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"{page.name})" not in prose(PAGES[0])] == []
 
 
 def test_the_formats_example_is_true():
