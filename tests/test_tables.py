@@ -130,6 +130,7 @@ def test_what_has_one_reading_needs_no_option(path, text, expected):
             {"weight": "none", "columns": "group"},
             {"ctrl": 2, "trt": 1},
         ),
+        ("p,b / 3,yes / 1,no", {"weight": "none"}, {"3|yes": 1, "1|no": 1}),
         ("a,frequency / 0,2 / 0,3 / 1,1", {"weight": "frequency"}, {"0": 5, "1": 1}),
         ("0,1 / 1,1 / 1,0 / 1,1", {"header": True}, {"1|1": 2, "1|0": 1}),
         ("0,1 / 1,1 / 1,1", {"header": False}, {"0|1": 1, "1|1": 2}),

@@ -25,7 +25,7 @@ class Roles:
         self.free = *others, last = free or table.present
         tops = {j: list(table.values[j])[: 10 * HEAD] for j in table.present if table.kinds[j] == "number"}
         self.numbers = {j: set(map(amount, top)) for j, top in tops.items() if not any(map(padded, top))}
-        whole = [j for j in self.index if "".join(table.columns[j][:HEAD]).isdecimal()]
+        whole = [j for j in self.index if all(x == abs(int(x)) for x in self.numbers.get(j, [-1]))]
         self.labels = [j for j in self.index if j not in whole or bit_strings(table.values[j])]
         self.named = [j for j in self.numbers if WEIGHT(table.names[j]) or _DOUBTFUL(table.names[j])]
         # Unnamed weights come last. pandas calls them 0; else they stand alone, as R's x, or beside states.
@@ -90,7 +90,7 @@ class Roles:
         table, keys = self.table, [k for k in self.free if k != j] or self.labels
         crossed = keys[1:] and all(k in self.numbers for k in keys[1:]) and table.lists_once(keys[:1])
         vector = not _DOUBTFUL(table.names[j]) and any(x.denominator > 1 for x in self.numbers[j])
-        named = j in self.named and not crossed and (keys or vector)
+        named = j in self.named and j == self.free[-1] and not crossed and (keys or vector)
         return bool(self.numbers[j] - {0, 1} and self._once(j) and (named or 0.98 <= table.total(j) <= 1.02))
 
     def _describes(self, j: int, few: int) -> bool:

@@ -109,4 +109,4 @@ def _ends(table: Table, columns: list[int], listing: bool) -> bool:
         amounts = [j for j in columns if table.length > 2 and table.values[j].keys() - BITS]
         return any(0 < 2 * amount(table.columns[j][-1]) == table.total(j) for j in amounts)
     alone = all(table.columns[j].count(table.columns[j][-1]) == 1 for j in columns)
-    return alone and len(columns) > 1 and not table.lists_once(columns)
+    return alone and table.present[0] in columns[:-1] and not table.lists_once(columns)
