@@ -17,7 +17,7 @@ Weighted = TypeVar("Weighted", bound=Exact)
 def decide(network: Subject, claim: Claim, executor: Executor | None = None) -> Result[Subject]:
     if claim.needs_weights and not isinstance(network, Exact):
         raise InputError(f"this {network} has no weights, and the claim is about weights")
-    options = {"planner": Cheapest()} if claim.takes_planner else {}
+    options = {"planner": Cheapest(*claim.precision)} if claim.precision else {}
     return Result.of(network, claim, claim.check(network, executor, **options))
 
 

@@ -14,10 +14,11 @@ from symdbm.cube.states import Array, Cube, integers
 from symdbm.errors import InputError, LimitError
 from symdbm.exact import over_one_denominator, text
 from symdbm.model.architecture import Architecture, Kind
+from symdbm.model.arrays import arrays
 from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.intervals import ball
-from symdbm.model.layers import Exact, Layers, arrays
+from symdbm.model.layers import Exact, Layers
 from symdbm.model.variables import Variable, assignment, named
 from symdbm.plans import costs
 from symdbm.plans.attempts import MAX_SECONDS

@@ -294,7 +294,7 @@ def test_a_flat_top_is_listed_in_full_by_the_first_sum():
     rng = random.Random(0)
     target = Distribution([rng.randint(1, 9) for _ in range(2**10)])
     net = symdbm.build("dbn", target, 1e-6, method="flat").network
-    first = next(net.claim.findings(net, None, Cheapest()))
+    first = next(net.claim.findings(net, None, Cheapest(*net.claim.precision)))
     assert first.kl.at_most(1e-3)
 
 

@@ -91,3 +91,8 @@ def test_what_is_not_a_positive_exact_number_is_refused(weight, error):
 def test_a_distribution_stays_exact():
     with pytest.raises(InputError):
         Distribution(ISING)
+
+
+def test_an_unknown_constant_is_bad_input():
+    with pytest.raises(InputError, match="write it with rationals"):
+        symdbm.build("rbm", [1, sympy.GoldenRatio])

@@ -14,7 +14,7 @@ LEVELS = [
     "network checking deciding",
     "logic",
     "symbolic lemmas",
-    "constructions",
+    "family constructions",
     "files",
     "building recheck sizes impossibility",
     "steps",

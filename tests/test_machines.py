@@ -155,3 +155,11 @@ def test_a_familys_theorem_is_about_that_family():
         assert float(value(limit)) == pytest.approx(float(steep[state]), abs=1e-9)
     with pytest.raises(InputError, match="RBM or DBM"):
         Convergent(Family.of("dbn", weights, biases, t))
+
+
+def test_a_weight_that_may_have_no_value_gives_no_theorem():
+    t = sympy.Symbol("t")
+    hidden_zero = sympy.log(6) - sympy.log(2) - sympy.log(3)
+    family = Family.of("rbm", [[[t]]], [[0], [1 / hidden_zero - t]], t)
+    with pytest.raises(Undecided):
+        Convergent(family).limit()

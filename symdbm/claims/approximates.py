@@ -22,11 +22,6 @@ from symdbm.verify.events import Question
 from symdbm.verify.sparse import Work
 
 
-def unplanned(question: Question) -> Generator[Attempt, Work | None, None]:
-    """One dense sum in balls, whatever it costs."""
-    yield DenseAttempt(2 * question.bits + 64)
-
-
 @dataclass(frozen=True)
 class Approximates(Claim):
     """KL(target ‖ network) ≤ epsilon.
@@ -42,7 +37,6 @@ class Approximates(Claim):
     within: Fraction = Fraction(0)
 
     keys = "kl_at_most", "target", "inputs", "target_within"
-    takes_planner = True
     scope = "these weights and this target"
     rests_on = "Arb's ball arithmetic, and float64 only with its roundings counted"
 
@@ -65,6 +59,12 @@ class Approximates(Claim):
     def drift(self) -> Fraction:
         return drift(self.within)
 
+    @property
+    def precision(self) -> tuple[int, int]:
+        """With room for every digit of epsilon."""
+        length = self.epsilon.denominator.bit_length()
+        return max(length - self.epsilon.numerator.bit_length(), 0) + 4, 4 * length
+
     def grouped(self) -> Conditionals:
         return Conditionals(self.target.cube, self.target.counts, self.input_units)
 
@@ -81,26 +81,23 @@ class Approximates(Claim):
         return words
 
     def check(
-        self, network: Exact, executor: Executor | None = None, planner: Planner = unplanned
+        self, network: Exact, executor: Executor | None = None, planner: Planner | None = None
     ) -> Finding:
         found = Finding(Verdict.UNDECIDED, "no sum was tried")
-        for found in self.findings(network, executor, planner):
+        for found in self.findings(network, executor, planner or self._unplanned):
             if found.verdict is not Verdict.UNDECIDED:
                 break
         return found
 
     def findings(self, network: Exact, executor: Executor | None, planner: Planner) -> Iterator[Finding]:
         """The checker's judgement after each sum, in words."""
-        length = self.epsilon.denominator.bit_length()
-        bits = max(length - self.epsilon.numerator.bit_length(), 0) + 4
-
-        def plan(question: Question) -> Generator[Attempt, Work | None, None]:
-            """With room for every digit of epsilon."""
-            return planner(question._replace(bits=bits, reserve=4 * length))
-
-        for found in judgements(network, self.grouped(), self.epsilon, self.within, plan, executor):
+        for found in judgements(network, self.grouped(), self.epsilon, self.within, planner, executor):
             kl = Bounds(found.kl.low, found.kl.high)
             yield Finding(found.verdict, self._reason(found, kl), kl)
+
+    def _unplanned(self, question: Question) -> Generator[Attempt, Work | None, None]:
+        """One dense sum in balls, whatever it costs."""
+        yield DenseAttempt(2 * self.precision[0] + 64)
 
     def _reason(self, found: Judgement, kl: Bounds) -> str:
         if found.verdict is Verdict.PROVED:

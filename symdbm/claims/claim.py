@@ -34,13 +34,16 @@ class Claim(ABC):
     needs_weights: ClassVar[bool] = True
     is_certificate: ClassVar[bool] = False
     """Whether it is about the architecture, so that any weights are only evidence."""
-    takes_planner: ClassVar[bool] = False
-    """Whether `check` needs sums, and so takes a `planner` that proposes them."""
     scope: ClassVar[str]
 
     @property
     @abstractmethod
     def rests_on(self) -> str: ...
+
+    @property
+    def precision(self) -> tuple[int, int] | None:
+        """If `check` needs sums, and so takes a `planner`: bits that may do, and how many more to try."""
+        return None
 
     @abstractmethod
     def check(self, network: Any, executor: Executor | None = None) -> Finding: ...

@@ -11,10 +11,10 @@ from symdbm.constructions.designs import design
 from symdbm.constructions.scales import Logs
 from symdbm.cube.states import Array
 from symdbm.errors import InputError, LimitError
+from symdbm.family import Family
 from symdbm.model.architecture import Kind
 from symdbm.model.layers import Layers
 from symdbm.symbolic.expressions import Expr, expression
-from symdbm.symbolic.family import Family
 from symdbm.symbolic.linear import mapped
 from symdbm.symbolic.logs import log, log_sum
 from symdbm.symbolic.masses import SymbolicDistribution, positive_masses
@@ -104,7 +104,8 @@ def family(
         raise InputError("t is the family's own symbol; give the target's another name")
     cube = weights.cube
     plan = design(kind, cube, list(weights.masses), method, bounded)
-    if plan.units * (cube.size if kind == "dbm" else cube.n) > MAX_ENTRIES:
+    has_signal = Kind(kind).deep and not Kind(kind).directed
+    if plan.units * (cube.size if has_signal else cube.n) > MAX_ENTRIES:
         raise LimitError(
             f"a family with {plan.units:,} hidden units on {cube.n} visible ones is past the limit of "
             f"{MAX_ENTRIES:,} symbolic entries; `build` gives one network of it"

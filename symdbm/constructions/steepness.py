@@ -90,7 +90,8 @@ def _trial(
     nats = t * (Fraction(3, 2) if few else Fraction(19, 20))
     unit = "places" if places > 1 else "place"
     note = f"method {plan.method}, steepness t = {text(t)}, {places} decimal {unit}"
-    return replace(first_bound(network, claim, Cheapest(nats, DENSE), executor), notes=(note,))
+    planner = Cheapest(*claim.precision, nats=nats, quick=DENSE)
+    return replace(first_bound(network, claim, planner, executor), notes=(note,))
 
 
 def _rate(kind: str, target: Distribution) -> int:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -39,21 +38,6 @@ class Layers(Architecture):
             array.flags.writeable = False
         object.__setattr__(self, "sizes", tuple(len(bias) // (self.levels - 1) for bias in self.b))
         super().__post_init__()
-
-
-def arrays(weights: Any, biases: Any) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
-    """Nested lists, NumPy arrays or sympy matrices as fresh arrays of objects."""
-    try:
-        b = [np.array(bias, dtype=object) for bias in biases]
-        W = [np.array(matrix, dtype=object) for matrix in weights]
-    except (TypeError, ValueError) as error:
-        raise InputError("the weights are a list of matrices, and the biases a list of vectors") from error
-    b = [bias.ravel() if bias.ndim == 2 and 1 in bias.shape else bias for bias in b]
-    # An empty list has lost its shape.
-    for l, (matrix, below, above) in enumerate(zip(W, b, b[1:])):
-        if not matrix.size and not below.size * above.size:
-            W[l] = matrix.reshape(below.size, above.size)
-    return tuple(W), tuple(b)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -33,6 +33,10 @@ FLIPS = 2
 class Cheapest:
     """The planner. It ends at the cap on precision or cost; if no attempt succeeded, with a LimitError."""
 
+    bits: int
+    """So many good bits may be enough."""
+    reserve: int = 0
+    """So many more are worth trying."""
     nats: Fraction | None = None
     """How deep the first sparse attempt lists."""
     quick: Fraction = Fraction(1, 50)
@@ -46,11 +50,11 @@ class Cheapest:
 
     def __call__(self, question: Question) -> Generator[Attempt, Work | None, None]:
         network, (route, operations) = question.network, cheapest_route(question)
-        cap = max(min(2 * question.bits + question.reserve + 4096, MAX_PRECISION), question.bits)
-        nats, flips = self.nats or Fraction(question.bits, 3) + 6, FLIPS
+        cap = max(min(2 * self.bits + self.reserve + 4096, MAX_PRECISION), self.bits)
+        nats, flips = self.nats or Fraction(self.bits, 3) + 6, FLIPS
         spent, too_little, answered = list[Fraction](), self.quick / 8, False
         steep = max(map(magnitude, network.W)) > 50 * network.denominator
-        for dense in _dense_attempts(question, route, cap):
+        for dense in _dense_attempts(question, route, self.bits, cap):
             seconds = costs.dense_seconds(network, operations, dense.arithmetic, dense.precision)
             # Floats will probably fail on steep weights, so what a sparse sum saves is the sum in balls.
             saved = costs.dense_seconds(network, operations, "balls", dense.precision) if steep else seconds
@@ -81,9 +85,9 @@ class Cheapest:
             raise LimitError(_refusal(network, seconds))
 
 
-def _dense_attempts(question: Question, route: DenseAttempt, cap: int) -> Iterator[DenseAttempt]:
+def _dense_attempts(question: Question, route: DenseAttempt, bits: int, cap: int) -> Iterator[DenseAttempt]:
     """From the quickest arithmetic that may do, to balls at the cap on precision."""
-    network, bits = question.network, question.bits
+    network = question.network
     if bits <= FLOAT_BITS and network.largest <= 600:
         yield replace(route, precision=bits + GUARD, arithmetic="floats")
     if bits <= WIDE_BITS and network.largest <= 2**20:

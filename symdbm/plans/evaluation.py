@@ -46,12 +46,9 @@ def refine(
     run: Run = answer,
 ) -> tuple[list[Bounds], bool]:
     """What `read` takes from an enclosure, once all of it has these digits or no tighter one is to be had."""
-    wanted, planner, values = (
-        DIGITS if digits is None else digits,
-        Cheapest(sparse=run is answer),
-        list[Bounds](),
-    )
-    question = Question(network, tuple(events), layer, bits_for(wanted))
+    wanted, values = DIGITS if digits is None else digits, list[Bounds]()
+    question = Question(network, tuple(events), layer)
+    planner = Cheapest(bits_for(wanted), sparse=run is answer)
     for precision, found in enclosures(question, planner, executor, run):
         with ctx.workprec(precision):
             pairs, tolerance = read(found), arb(10) ** -wanted
@@ -75,7 +72,7 @@ def _common(a: Between, b: Between) -> Between:
 
 def _patience(pairs: Sequence[Between]) -> int:
     """The seconds that more digits are worth, given how many there are."""
-    for width, seconds in (1e-6, 2), (0.01, 20):
+    for width, seconds in (1e-6, 2), (0.1, 20):
         if all(high - low < width for low, high in pairs):
             return seconds
     return MAX_SECONDS

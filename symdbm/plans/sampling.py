@@ -70,13 +70,14 @@ def _visible(network: Exact) -> Sampler:
     seconds = free_energy_seconds(summed, layer)
     in_floats = summed.depth == 1 and summed.largest * summed.sizes[layer] <= MILD and seconds <= MAX_SECONDS
     if cube.size <= TABLE and not in_floats:
-        return _by_enclosure(network, 0, Cheapest())
+        return _by_enclosure(network, 0, Cheapest(BITS))
     # A steep network may list its few likely states sooner.
     if (seconds > 1 or not in_floats) and (sampler := _by_listing(network, 1 if in_floats else None)):
         return sampler
-    start = (
-        _by_free_energy(summed, layer) if in_floats else _by_enclosure(summed, layer, Cheapest(sparse=False))
-    )
+    if in_floats:
+        start = _by_free_energy(summed, layer)
+    else:
+        start = _by_enclosure(summed, layer, Cheapest(BITS, sparse=False))
     # A folded DBM has hidden units after the visible ones.
     hidden = summed.cube().size // cube.size
     return lambda count, bits: _downwards(summed, layer, start, count, bits) // hidden
@@ -84,8 +85,8 @@ def _visible(network: Exact) -> Sampler:
 
 def _by_listing(network: Exact, patience: int | None) -> Sampler | None:
     """From a sparse sum, if one accounts for nearly all the mass before deeper ones cease to gain."""
-    planner, widths = Cheapest(dense=False, patience=patience), [arb.pos_inf()] * 2
-    for precision, found in enclosures(Question(network, bits=BITS), planner):
+    planner, widths = Cheapest(BITS, dense=False, patience=patience), [arb.pos_inf()] * 2
+    for precision, found in enclosures(Question(network), planner):
         listed = found.listed or {}
         if _complete(list(listed.values())):
             return _from_table(network.cube().array(list(listed)), list(listed.values()))
@@ -124,7 +125,7 @@ def _by_enclosure(network: Exact, layer: int, planner: Cheapest) -> Sampler:
     cube = network.cube(layer)
     if cube.size > WIDEST:
         raise LimitError(f"this {network.architecture} spreads its mass over too many states to draw from")
-    question = Question(network, (Events(tuple(range(cube.n)), range(cube.size)),), layer, BITS)
+    question = Question(network, (Events(tuple(range(cube.n)), range(cube.size)),), layer)
     for _, found in enclosures(question, planner):
         if _complete(lower := [low for low, _ in found.probabilities[0]]):
             return _from_table(np.arange(cube.size), lower)

@@ -2,6 +2,7 @@
 
 from symdbm.constructions.lines import family
 from symdbm.errors import Undecided, Verdict
+from symdbm.family import Family, limit
 from symdbm.lemmas.tactics import Lemma, Proof, lemma
 from symdbm.steps.domains import pairs, states, subsets, supports, tuples, units
 from symdbm.steps.finite import cases
@@ -23,7 +24,6 @@ from symdbm.steps.reach import (
 from symdbm.steps.relations import identity, inequality, limit_of, tends
 from symdbm.steps.results import Step, illustration, part, printed
 from symdbm.steps.statements import Statement, Steps, earlier, statement
-from symdbm.symbolic.family import Family, limit
 
 # These are left out of `__all__`, so that `import *` does not shadow sympy's.
 from symdbm.symbolic.inert import Abs, Max, Min, Mod, ceiling, floor  # noqa: F401

@@ -15,16 +15,16 @@ from symdbm.cube.states import Cube
 from symdbm.deciding import decide
 from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.exact import rational
+from symdbm.family import Family
 from symdbm.model.architecture import Architecture, Kind
+from symdbm.model.arrays import arrays
 from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.distribution import SHOWN, Distribution
-from symdbm.model.layers import arrays
 from symdbm.network import Network
 from symdbm.steps.results import Step, worst
 from symdbm.steps.scopes import Scope
 from symdbm.symbolic.algebra import decide as compare
 from symdbm.symbolic.expressions import enclose
-from symdbm.symbolic.family import Family
 from symdbm.symbolic.masses import SymbolicDistribution, masses, normalised
 from symdbm.verify.kernel import layer_rule, stacking_rule
 from symdbm.verify.rejection import Rejected

@@ -8,11 +8,11 @@ import numpy as np
 import sympy
 
 from symdbm.errors import InputError, Undecided, Verdict
+from symdbm.family import Family
 from symdbm.steps.results import Step, worst
 from symdbm.steps.scopes import INSTANCES, Scope
 from symdbm.symbolic.algebra import Decider
 from symdbm.symbolic.expressions import Expr, check_symbols, expression, unknowns_of
-from symdbm.symbolic.family import Family
 from symdbm.symbolic.masses import masses
 from symdbm.symbolic.printing import brief, is_short
 from symdbm.symbolic.size import Size

@@ -2,5 +2,5 @@
 
 `algebra` is the way in for formulas. `translation` reads one as a term of the logic. `prover` proves it, with
 `normal`, `folds` and `polynomials` for its normal form and `abstraction` for what z3 is told. `refutation`
-looks for a witness, and `growth` takes limits. `family` is the way in for networks.
+looks for a witness, and `growth` takes limits. `limits` takes those of networks, for `symdbm.family`.
 """

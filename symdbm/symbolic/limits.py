@@ -205,8 +205,14 @@ class Limit(SymbolicDistribution):
         return rf"{super()._repr_latex_()[:-1]} \quad \text{{rate }} {sympy.latex(self.rate)}$"
 
 
+def _require_real(family: LinearLayers) -> None:
+    if family.doubt:
+        raise Undecided(family.doubt)
+
+
 def limit_of_layer(family: LinearLayers, layer: int) -> Limit:
     """`Undecided` if it turns on an unknown sign."""
+    _require_real(family)
     slopes = [slope for slope, _ in family.parts.values()]
     scale, kind = 1, SymbolicLeadingTerm
     if whole := family.has_rational_slopes:
@@ -248,6 +254,7 @@ def _least(gaps: frozenset[Expr]) -> Expr:
 
 def marginal(family: LinearLayers, layer: int) -> SymbolicDistribution:
     """One layer's distribution at every t."""
+    _require_real(family)
     weight = np.frompyfunc(lambda x: exp(kept(sympy.S.Zero + x)), 1, 1)
     weights = layer_weights(family, layer, Arithmetic(weight))
     share = 1 / sympy.Add(*weights)

@@ -10,7 +10,8 @@ import sympy
 from symdbm.cube.states import Array
 from symdbm.errors import InputError
 from symdbm.model.architecture import Kind
-from symdbm.model.layers import Layers, arrays
+from symdbm.model.arrays import arrays
+from symdbm.model.layers import Layers
 from symdbm.symbolic.algebra import Decider
 from symdbm.symbolic.expressions import Expr, check_symbols, expression, unknowns_of
 from symdbm.symbolic.printing import quoted

@@ -5,10 +5,11 @@ from fractions import Fraction
 import sympy
 from flint import arb, ctx
 
-from symdbm.errors import InputError, LimitError
+from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.exact import MAX_DIGITS, parse, shown
 from symdbm.model.bounds import Bounds
 from symdbm.symbolic.expressions import Expr, enclose, expression
+from symdbm.symbolic.translation import Translation
 
 
 def bracket(number: Expr, digits: int) -> tuple[Fraction, Fraction]:
@@ -16,6 +17,12 @@ def bracket(number: Expr, digits: int) -> tuple[Fraction, Fraction]:
     name = shown(str(number))
     if not expression(number).is_number or number.has(sympy.I):
         raise InputError(f"{name} is not a real number")
+    try:
+        Translation().of(number)
+    except Undecided as error:
+        raise InputError(
+            f"{name} cannot be used as a number here; write it with rationals, pi, E, powers, exp and log"
+        ) from error
     for bits in (4 * digits + 64, 4 * digits + 4096):
         with ctx.workprec(bits):
             value = enclose(number)

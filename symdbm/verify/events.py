@@ -23,16 +23,11 @@ class Events(NamedTuple):
 
 
 class Question(NamedTuple):
-    """ln Z and these events on one layer.
-
-    The rest only guides a planner: `bits` good bits may be enough, and `reserve` more are worth trying.
-    """
+    """ln Z and these events on one layer."""
 
     network: Exact
     events: tuple[Events, ...] = ()
     layer: int = 0
-    bits: int = 53
-    reserve: int = 0
 
 
 class Enclosure(NamedTuple):

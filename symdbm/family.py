@@ -55,8 +55,6 @@ class Family(LinearLayers):
 
     def _check(self, layer: int, most: int) -> None:
         self.require(layer)
-        if self.doubt:
-            raise Undecided(self.doubt)
         if (cost := max(layer_operations(self, layer).inner, 4 * self.cube(layer).size)) > most:
             raise LimitError(
                 f"an exact sum over this {self.architecture} would take about 2^{cost.bit_length() - 1} "
