@@ -1,4 +1,4 @@
-"""The figures of docs/impossible.md, with their CPU time: `python benchmarks/lower_bounds.py`."""
+"""The figures of docs/speed.md, with their CPU time: `python benchmarks/lower_bounds.py`."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,6 +1,6 @@
 """Measure the default `build`, and `--hidden` beside scikit-learn: `python benchmarks/smallest.py [FOLDER]`.
 
-FOLDER holds public tables, which are not part of this project; docs/fitting.md says where they come from.
+FOLDER holds public tables, which are not part of this project; docs/speed.md says where they come from.
 A row whose file is missing is skipped. Times are CPU seconds in Python, on one thread.
 """
 

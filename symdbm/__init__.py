@@ -17,10 +17,9 @@ from symdbm.model.bounds import Bounds
 from symdbm.model.distribution import Distribution
 from symdbm.model.variables import Variable
 from symdbm.network import Blueprint, Network
-from symdbm.plans.evaluation import Evaluation, evaluate
-from symdbm.plans.sampling import sample
+from symdbm.plans.evaluation import Evaluation
 from symdbm.plans.scoring import Score
-from symdbm.recheck import check, score
+from symdbm.recheck import check, evaluate, sample, score
 from symdbm.sizes import search, universal
 
 __all__ = [

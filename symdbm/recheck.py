@@ -1,4 +1,4 @@
-"""Checking or scoring a network or a file as the user has it in hand."""
+"""Checking, scoring, evaluating or sampling a network or a file as the user has it in hand."""
 
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -16,7 +16,7 @@ from symdbm.files.text import FilePath
 from symdbm.model.architecture import Architecture
 from symdbm.model.distribution import Distribution
 from symdbm.network import Blueprint, Network
-from symdbm.plans import scoring
+from symdbm.plans import evaluation, sampling, scoring
 from symdbm.plans.evaluation import weighted
 
 
@@ -77,6 +77,29 @@ def score(
     >>> print(score(Network.of("rbm", [[[0]]], [[0], [0]]), {"0": 3, "1": 1}, digits=5).total_variation)
     0.25000
     """
-    held = weighted(network if isinstance(network, Architecture) else load(network))
+    held = with_weights(network)
     read = read_target(target, **reading, like=held.variables, levels=held.levels)
     return replace(scoring.score(held, read.distribution, digits, executor), notes=read.notes)
+
+
+def evaluate(
+    network: Network | FilePath,
+    digits: int | None = None,
+    *,
+    table: bool = False,
+    marginals: bool = True,
+    layer: int = 0,
+    executor: Executor | None = None,
+) -> evaluation.Evaluation:
+    """ln Z (the top RBM's, for a DBN) and one layer's unit marginals; with `table`, its distribution."""
+    held = with_weights(network)
+    return evaluation.evaluate(held, digits, table=table, marginals=marginals, layer=layer, executor=executor)
+
+
+def sample(network: Network | FilePath, count: int, seed: int) -> list[str]:
+    """`count` visible states. They are no Markov chain: each is drawn afresh from the distribution itself."""
+    return list(sampling.draws(with_weights(network), count, seed))
+
+
+def with_weights(network: Network | FilePath) -> Network:
+    return weighted(network if isinstance(network, Architecture) else load(network))

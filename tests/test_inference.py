@@ -15,7 +15,7 @@ from brute import inside, joint, kl, mp, random_network, random_target, visible
 from flint import arb, ctx
 
 import symdbm
-from symdbm import Distribution, Verdict, build
+from symdbm import Distribution, Verdict, build, sample
 from symdbm.claims.approximates import Approximates
 from symdbm.cube import halfspaces
 from symdbm.cube.edges import put
@@ -28,7 +28,6 @@ from symdbm.model.bounds import Bounds
 from symdbm.network import Network
 from symdbm.plans.attempts import Cheapest
 from symdbm.plans.evaluation import evaluate, marginals_by_layer
-from symdbm.plans.sampling import sample
 from symdbm.verify import dense, sums
 from symdbm.verify.dense import Dense, DenseAttempt
 from symdbm.verify.divergence import Conditionals, judgements

@@ -64,3 +64,10 @@ def test_draws_from_a_steep_rbm_whose_bias_leaks_to_more_states_than_can_be_list
 def test_a_wide_mild_rbm_is_refused():
     with pytest.raises(symdbm.LimitError, match="too many states"):
         symdbm.sample(random_network(random.Random(0), "rbm", [50, 50], scale=1), 1, 0)
+
+
+def test_a_file_is_sampled_and_evaluated_as_its_network(tmp_path):
+    net, path = random_network(random.Random(0), "rbm", [3, 2]), tmp_path / "net.json"
+    symdbm.save(net, path)
+    assert symdbm.sample(str(path), 9, 1) == symdbm.sample(net, 9, 1)
+    assert symdbm.evaluate(path) == symdbm.evaluate(net)

@@ -124,3 +124,7 @@ if __name__ == "__main__":
     for name, package in ("A theorem", "logic"), ("A sympy step", "symbolic"):
         own = modules_of(package)
         print(f"| {name} | {code_lines(own):,} | {code_lines(rests_on(*own)):,} |")
+    # A step may call any trusted code. The constructions and plans that it imports only propose.
+    own = modules_of("steps") | {"family", "deciding", "network"}
+    trusted = modules_of() - set(outside(TRUSTED, modules_of()))
+    print(f"| A statement | {code_lines(modules_of('steps')):,} | {code_lines(own | trusted):,} |")

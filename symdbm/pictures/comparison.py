@@ -8,9 +8,7 @@ from flint import ctx
 
 from symdbm.claims.approximates import Approximates
 from symdbm.errors import InputError
-from symdbm.files.load import load
 from symdbm.files.text import FilePath
-from symdbm.model.architecture import Architecture
 from symdbm.model.bounds import Bounds, bits_for
 from symdbm.model.distribution import Distribution
 from symdbm.model.intervals import ball
@@ -30,8 +28,8 @@ from symdbm.pictures.canvas import (
     powers,
     style,
 )
-from symdbm.plans.evaluation import target_probabilities, weighted
-from symdbm.recheck import check, read_against
+from symdbm.plans.evaluation import target_probabilities
+from symdbm.recheck import check, read_against, with_weights
 
 MAX_COMPARED = 4096
 LABELLED = 64
@@ -41,7 +39,7 @@ LABELLED = 64
 @style()
 def compare(network: Network | FilePath, target: Any = None, **reading: Any) -> Figure:
     """A network beside a target, by default its claim's. `weight` and `columns` are those of `check`."""
-    network = weighted(network if isinstance(network, Architecture) else load(network))
+    network = with_weights(network)
     own = network.claim if isinstance(network.claim, Approximates) else None
     given = read_against(network, target, **reading)[0]
     target = given or (own and own.target)

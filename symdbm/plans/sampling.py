@@ -38,13 +38,8 @@ Sampler = Callable[[int, np.random.PCG64], Array]
 """So many states, by number, from these random bits."""
 
 
-def sample(network: Exact, count: int, seed: int) -> list[str]:
-    """`count` visible states. They are no Markov chain: each is drawn afresh from the distribution itself."""
-    return list(draws(network, count, seed))
-
-
 def draws(network: Exact, count: int, seed: int) -> Iterator[str]:
-    """The same states one by one, in memory that does not grow with their number."""
+    """Visible states one by one, in memory that does not grow with their number."""
     cube = weighted(network).cube()
     if count < 0 or seed < 0:
         raise InputError("the count and the seed must not be negative")

@@ -1,6 +1,6 @@
 """The `hamming` RBM: helpers push a code's words down, and one unit for each lifts it and its neighbours.
 
-docs/constructions.md gives the proof.
+`symdbm prove hamming-rbm` proves it.
 """
 
 from fractions import Fraction

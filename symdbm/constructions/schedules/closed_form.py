@@ -1,4 +1,4 @@
-"""The `hamming` schedule, of depth at most 16·2ⁿ/n² for every n. docs/schedules.md has the proof.
+"""The `hamming` schedule, of depth at most 16·2ⁿ/n² for every n. `symdbm prove depth-order` proves it.
 
 A state is a word of m = 2^k − 1 bits and a tail of r = n − m bits. It is a centre if the word is a codeword.
 """
