@@ -1,4 +1,4 @@
-"""The depth of the `hamming` schedule. docs/schedules.md has the same proof in words."""
+"""The depth of the `hamming` schedule."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""The size of the `hamming` RBM. docs/constructions.md has the same proof in words."""
+"""The size of the `hamming` RBM."""
 
 from typing import Any
 

@@ -71,9 +71,8 @@ class Floats(Counted):
 
     @classmethod
     def scaled(cls, head: Array, exponent: int, roundings: int) -> "Floats":
-        low, high = head.min(initial=RANGE), head.max(initial=1 / RANGE)
+        low, high = head.min(initial=math.inf), head.max(initial=0)
         if not (low >= 1 / RANGE and high <= RANGE):
-            low, high = head.min(), head.max()
             if not (low > RANGE**-2 / 2 and high < math.inf and math.log2(high) - math.log2(low) < 950):
                 raise OutOfRange
             shift = (math.frexp(low)[1] + math.frexp(high)[1]) // 2
@@ -130,11 +129,12 @@ class Wide(Counted):
         head = _cut(large + small)
         large -= head
         large += small
-        _, shift = np.frexp(head, head)
-        exponent += shift
+        shift = 1022 - (head.view(np.int64) >> 52)  # this brings a positive head into [½, 1)
+        exponent -= shift
         if magnitude(exponent) > MAX_EXPONENT:
             raise OutOfRange
-        return cls(head, np.ldexp(large, np.negative(shift, shift), large), exponent, roundings)
+        scale = _two_to(shift)
+        return cls(np.multiply(head, scale, head), np.multiply(large, scale, large), exponent, roundings)
 
     def __mul__(self, other: "Wide") -> "Wide":
         small = self.tail * (other.head + other.tail)
@@ -168,13 +168,11 @@ class Wide(Counted):
 
         No exponent is above `top`. A number 2⁴⁰⁰ times smaller is raised to that, so that nothing underflows.
         """
-        shift = np.maximum(self.exponent - top, -400)
-        head, tail = np.ldexp(self.head, shift), np.ldexp(self.tail, shift)
+        scale = _two_to(np.maximum(self.exponent - top, -400, dtype=np.int64))
+        head, tail = self.head * scale, self.tail * scale
         for level in range(1, MAX_LEVELS + 2):
             yield head + tail
-            digit = head * 2.0 ** (width * level)
-            np.floor(digit, digit)
-            digit *= 2.0 ** (-width * level)
+            digit = np.floor(head * 2.0 ** (width * level)) * 2.0 ** (-width * level)
             head -= digit
             yield digit
 
@@ -188,6 +186,11 @@ def _cut(values: Array) -> Array:
     """Keep the first 26 bits of each, in place."""
     values.view(np.int64)[...] &= -(2**27)
     return values
+
+
+def _two_to(powers: Array) -> Array:
+    """From the bits of a float64, since NumPy's `ldexp` is ten times slower where there is no AVX-512."""
+    return ((powers + 1023) << 52).view(np.float64)
 
 
 def _matmul(exact_bits: int, a: Wide, b: Wide) -> Wide:
