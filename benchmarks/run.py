@@ -1,7 +1,7 @@
 """Measure symdbm beside its alternatives, and how far it reaches: `python benchmarks/run.py [WORD…]`.
 
-Words choose the rows that contain them. A row whose peer is missing (see the `peers` extra) is skipped.
-Times are CPU seconds, so set OPENBLAS_NUM_THREADS=1.
+Words choose the rows that contain them. A row whose peer is missing (see the `peers` extra) is skipped, and
+one row needs the `plot` extra. Times are CPU seconds, so set OPENBLAS_NUM_THREADS=1.
 """
 
 import json
@@ -17,12 +17,14 @@ from itertools import pairwise
 from pathlib import Path
 from time import process_time
 
+import networkx as nx
 import numpy as np
 import peers
 import sympy
 
 import symdbm
 from symdbm.constructions import schedules
+from symdbm.files.export import FORMATS
 from symdbm.steps import Family
 from symdbm.verify import floats
 
@@ -210,6 +212,23 @@ def sampled(folder):
     return command("sample", folder / "net.json", "--count", 1000), check
 
 
+def exported(to, folder):
+    _, check = built("rbm", partial(full_support, 16), folder)
+    return command("export", folder / "net.json", "--to", to, "-o", folder / "copy"), check
+
+
+def plotted(folder):
+    return command("plot", "sizes", "-n", 20, "-o", folder / "sizes.png"), command("bounds", "-n", 20)
+
+
+def grid(folder):
+    rng, edges = random.Random(8), nx.convert_node_labels_to_integers(nx.grid_2d_graph(8, 8)).edges
+    lines = ["MARKOV", "64", "2 " * 64, str(len(edges)), *(f"2 {i} {j}" for i, j in edges)]
+    lines += ["4 " + " ".join(f"{rng.uniform(0.5, 2):.3f}" for _ in range(4)) for _ in edges]
+    (folder / "grid.uai").write_text("\n".join(lines))
+    return command("evaluate", folder / "grid.uai"), command("evaluate", folder / "grid.uai", "--visible", 1)
+
+
 def streamed(folder):
     symdbm.save(trained(16, 16), folder / "net.json")
     return [command("sample", folder / "net.json", "--count", count) for count in (2**24, 2**20)]
@@ -244,6 +263,9 @@ NEIGHBOURS = [
     ("`sample`, 2²⁴ draws", "2²⁰ draws", streamed),
     *((f"`build dbm`, {n} bits", f"{n - 1} bits", partial(one_more_bit, n)) for n in (12, 13, 14, 15)),
     ("`build dbm`, two states of 64 bits", "`build dbn`", two_states),
+    *((f"`export --to {to}`, a 16-bit RBM", "`check`", partial(exported, to)) for to in FORMATS),
+    ("`plot sizes -n 20`", "`bounds -n 20`", plotted),
+    ("`evaluate`, an 8 × 8 grid in UAI", "`--visible 1`", grid),
 ]
 
 
