@@ -40,6 +40,9 @@ ATTEMPTS: Sequence[Attempt] = (
 BACKSTOP = 10_000
 """Milliseconds. z3 does not count the length of numbers, which a hopeless search can double without end."""
 
+# Once glibc has freed a block this large, it reuses smaller ones. Else each z3 context maps its pages anew.
+bytes(30 * 2**20)
+
 SORTS = {WHOLE: "Int", REAL: "Real", TRUTH: "Bool"}
 OPERATORS = {op: op for op in ("+", "-", "*", "/", "<", "<=", ">", ">=", "=", "and", "or", "not", "abs")} | {
     "negative": "-",
