@@ -105,6 +105,12 @@ def test_a_gate_against_its_truth_table(path, tmp_path, capsys):
     assert load(path) == gate and gate.slack
 
 
+def test_integer_labels_are_in_rising_order_whichever_came_first(path):
+    rising = load(written(path, json.dumps(serialised([1, 2, 3], {(0, 1): 4, (1, 2): 5}))))
+    mixed = load(written(path, json.dumps(serialised([3, 1, 2], {(1, 2): 4, (2, 0): 5}, labels=[2, 0, 1]))))
+    assert (mixed, mixed.variables) == (rising, rising.variables)
+
+
 def test_an_export_at_another_temperature(path):
     export(SMALL, "ising", path)
     assert load(path, beta=4).weights == (((4,),),) and load(path, beta=4).biases == ((2,), (-1,))

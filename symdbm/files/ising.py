@@ -6,6 +6,7 @@ With spins s = 2x − 1, the energy offset + Σ hᵢsᵢ + Σ Jᵢⱼsᵢsⱼ is
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from numbers import Integral
 from operator import index
 from typing import Any
 
@@ -130,16 +131,22 @@ def _pairwise(
 ) -> Pairwise:
     """Minus the energy, in variables x of 0 and 1. The model's own variables are s = step·x + low."""
     low, step = {"SPIN": (-1, 2), "BINARY": (0, 1)}[vartype]
-    variables = [Variable(name_of(label), (str(low), "1")) for label, _ in linear]
-    if len({variable.name for variable in variables}) < max(len(variables), 1):
+    names = [name_of(label) for label, _ in linear]
+    if len(set(names)) < max(len(names), 1):
         raise InputError("the model needs one or more variables, with different names")
+    order = list(range(len(names)))
+    # dimod keeps labels in the order of their first use, but to a user the label 0 is a state's first place.
+    if all(isinstance(label, Integral) for label, _ in linear):
+        order.sort(key=lambda i: linear[i][0])
+    variables, places = [Variable(names[i], (str(low), "1")) for i in order], np.argsort(order).tolist()
     terms = [offset, *(h for _, h in linear), *(J for _, _, J in quadratic)]
     (constant, *numbers), scale = over_one_denominator(terms, as_typed=False)
-    h = numbers[: len(linear)]
+    h = [numbers[i] for i in order]
     model = Pairwise(variables, [[-step * own] for own in h], {}, -constant - low * sum(h), scale)
     for (i, j, _), J in zip(quadratic, numbers[len(linear) :]):
         if not 0 <= min(i, j) < max(i, j) < len(variables):
             raise InputError(f"a coupling joins {i} and {j}, which are not two of the model's variables")
+        i, j = places[i], places[j]
         model.couplings.setdefault((min(i, j), max(i, j)), [[0]])[0][0] -= step * step * J
         model.fields[i][0] -= step * low * J
         model.fields[j][0] -= step * low * J
