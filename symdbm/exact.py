@@ -75,6 +75,13 @@ def rational(value: Any, *, as_typed: bool = True) -> Fraction:
     raise InputError(f"{shown(value)} is not a finite rational or floating-point number")
 
 
+def integer(value: Any, what: str) -> int:
+    """A whole number of Python's or another library's, such as NumPy's."""
+    if not isinstance(value, numbers.Integral):
+        raise InputError(f"{what} must be a whole number, not {shown(value)}")
+    return int(value)
+
+
 def over_one_denominator(values: Iterable[Any], *, as_typed: bool = True) -> tuple[list[int], int]:
     """The numerators of these numbers over a common denominator, and that denominator."""
     ratios, bits = [], 0

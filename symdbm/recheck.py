@@ -9,6 +9,7 @@ from symdbm.claims.approximates import Approximates
 from symdbm.claims.impossible import Impossible
 from symdbm.deciding import decide
 from symdbm.errors import InputError
+from symdbm.exact import integer
 from symdbm.files.goals import amended, read_goal
 from symdbm.files.load import load
 from symdbm.files.targets import read_target
@@ -98,7 +99,7 @@ def evaluate(
 
 def sample(network: Network | FilePath, count: int, seed: int) -> list[str]:
     """`count` visible states. They are no Markov chain: each is drawn afresh from the distribution itself."""
-    return list(sampling.draws(with_weights(network), count, seed))
+    return list(sampling.draws(with_weights(network), integer(count, "count"), integer(seed, "seed")))
 
 
 def with_weights(network: Network | FilePath) -> Network:

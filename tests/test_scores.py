@@ -4,6 +4,7 @@ import json
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from brute import inside, kl, mp, random_network, random_target, real, visible
 
@@ -92,3 +93,36 @@ def test_a_certificate_has_no_weights_to_evaluate():
     for ask in symdbm.evaluate, lambda net: symdbm.sample(net, 1, 0), lambda net: score(net, {"0": 1}):
         with pytest.raises(InputError, match="no weights"):
             ask(bare)
+
+
+def test_a_distribution_is_not_compared_with_one_that_is_coded_otherwise():
+    def read(*rows):
+        return symdbm.read_target(rows, header=True).distribution
+
+    p = read(("a", "b"), ("x", 0), ("y", 1), ("y", 0))
+    net = Network.of("rbm", [[[1], [2]]], [[0, 3], [0]], variables=p.variables)
+    for other in p.marginal("b", "a"), read(("a", "b"), ("y", 0), ("y", 1)):
+        for compare, second in (other.kl, net), (other.kl, p), (other.total_variation, p), (p.__mul__, other):
+            with pytest.raises(InputError, match="order"):
+                compare(second)
+    for same in read(("a", "b"), ("x", -1), ("y", 1), ("y", -1)), Distribution(dict(p)):
+        assert same.kl(net) == p.kl(net) and same.total_variation(p) == 0
+
+
+def test_a_result_names_its_inputs(tmp_path):
+    net = symdbm.build("rbm", [("a", "b"), (0, 0), (1, 1)], 0.1, inputs=np.int64(1)).network
+    symdbm.save(net, tmp_path / "net")
+    assert "inputs: a" in symdbm.check(net, [("b", "a"), (0, 0), (1, 1)], 0.1, inputs=1).notes
+
+
+def test_an_argument_of_the_wrong_type_is_bad_input(tmp_path):
+    result = symdbm.build("rbm", {"00": 1, "01": 1}, 0.1)
+    for call in (
+        lambda: symdbm.check(result),
+        lambda: symdbm.save(result, tmp_path / "net"),
+        lambda: symdbm.load({"type": "BinaryQuadraticModel"}),
+        lambda: symdbm.check(result.network, inputs="1"),
+        lambda: symdbm.sample(result.network, 1e3, 0),
+    ):
+        with pytest.raises(InputError):
+            call()

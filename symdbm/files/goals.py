@@ -11,8 +11,9 @@ import numpy as np
 from symdbm.checking import Result
 from symdbm.claims.approximates import Approximates
 from symdbm.errors import Verdict
-from symdbm.exact import rational, text
+from symdbm.exact import integer, rational, text
 from symdbm.files.targets import read_target
+from symdbm.files.targets.tables import listed
 
 DIGITS = 30
 """Of an irrational epsilon. Irrational weights get so many more than epsilon has leading zeros."""
@@ -52,13 +53,21 @@ def read_goal(target: Any, epsilon: Any, inputs: int = 0, **reading: Any) -> Goa
     if within:
         notes += (f"the claim has decimals for the irrational weights, each right to a share {text(within)}",)
     read = read_target(target, **reading)
-    return Goal(Approximates(read.distribution, low, inputs, within), high, read.notes + notes)
+    claim = Approximates(read.distribution, low, integer(inputs, "inputs"), within)
+    return Goal(claim, high, read.notes + notes + _inputs(claim))
 
 
 def amended(claim: Approximates, epsilon: Any, inputs: int) -> Goal:
     """A new question about a claim's own target."""
     low, high, notes = _epsilon(epsilon)
-    return Goal(replace(claim, epsilon=low, inputs=inputs), high, notes)
+    claim = replace(claim, epsilon=low, inputs=integer(inputs, "inputs"))
+    return Goal(claim, high, notes + _inputs(claim))
+
+
+def _inputs(claim: Approximates) -> tuple[str, ...]:
+    """Their names, since a network puts a table's columns in its own order before the first are taken."""
+    names = [variable.name for variable in claim.target.variables[: claim.inputs]]
+    return (f"inputs: {listed(names)}",) if names else ()
 
 
 def _epsilon(epsilon: Any) -> tuple[Fraction, Fraction, tuple[str, ...]]:

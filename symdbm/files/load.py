@@ -1,5 +1,6 @@
 """Opening a network of any format. A file's content decides which, never its name."""
 
+import os
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -46,6 +47,11 @@ def open_network(
 
     if hasattr(source, "spin"):
         return ising(from_bqm(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"a network is read from a path or a {TYPE}, not from a {type(source).__name__}; "
+            "a result's own is its `.network`"
+        )
     with located(source):
         if (content := read_bytes(source)).startswith(b"DIMODBQM"):
             return ising(from_bqm(_unpacked(content)))

@@ -20,6 +20,8 @@ VERSION = 1
 
 def save(network: Network | Blueprint, path: FilePath) -> None:
     """Write the network with its names and its claim. A failure leaves an existing file as it was."""
+    if not isinstance(network, Network | Blueprint):
+        raise InputError(f"a {type(network).__name__} is not a network; a result's own is its `.network`")
     write_atomic(path, dumps(network).encode())
 
 

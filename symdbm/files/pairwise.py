@@ -12,7 +12,7 @@ from flint import arb, ctx
 
 from symdbm.cube.states import integers
 from symdbm.errors import InputError
-from symdbm.exact import shown
+from symdbm.exact import integer, parse, shown
 from symdbm.files.layering import Edge, cheapened, indirect, layer_sizes, layering
 from symdbm.files.npz import Opened, limit_weights
 from symdbm.files.targets.tables import listed
@@ -158,9 +158,11 @@ def _chosen(variables: Sequence[Variable], visible: Visible) -> list[int] | None
     if visible is None:
         return None
     if isinstance(visible, str):
-        visible = int(visible) if visible.isdecimal() else [word for word in visible.split(",") if word]
+        visible = (
+            int(parse(visible)) if visible.isdecimal() else [word for word in visible.split(",") if word]
+        )
     if not isinstance(visible, Iterable):
-        if not 1 <= visible <= len(variables):
+        if not 1 <= integer(visible, "--visible") <= len(variables):
             raise InputError(f"--visible must be from 1 to {len(variables)}, the number of variables")
         return list(range(visible))
     names, chosen = [variable.name for variable in variables], []

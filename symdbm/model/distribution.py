@@ -18,7 +18,7 @@ from symdbm.errors import InputError, LimitError
 from symdbm.exact import MAX_DIGITS, over_one_denominator, shown, text
 from symdbm.model.bounds import Bounds
 from symdbm.model.intervals import ball
-from symdbm.model.variables import Variable, assignment, named, width
+from symdbm.model.variables import Variable, assignment, coded_alike, named, width
 
 SHOWN = 16
 """States printed before the rest are left out."""
@@ -187,6 +187,11 @@ class Distribution(Masses[Fraction]):
         Both ends are infinite if `other` misses a state of the support.
         """
         if hasattr(other, "kl_from"):
+            if self.cube == other.cube() and not coded_alike(self.variables, other.variables, self.cube):
+                raise InputError(
+                    "the network has its variables or their labels in another order; "
+                    "`symdbm.score(network, target)` matches them by name"
+                )
             return other.kl_from(self, digits)
         other = self._alike(other)
         if not self.counts.keys() <= other.counts.keys():
@@ -210,6 +215,11 @@ class Distribution(Masses[Fraction]):
             other = Distribution(other, self.cube.q)
         if self.cube != other.cube:
             raise InputError(f"one distribution is on {self.cube}, the other on {other.cube}")
+        if not coded_alike(self.variables, other.variables, self.cube):
+            raise InputError(
+                "these distributions have their variables or labels in different orders; read one with "
+                "`read_target(source, like=p.variables)`, or give `dict(p)` to compare them state by state"
+            )
         return other
 
     def __repr__(self) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
+from operator import eq
+from typing import Any
 
 from symdbm.cube.states import Cube
 from symdbm.errors import InputError
@@ -59,6 +61,24 @@ def named(variables: Sequence[Variable], cube: Cube) -> tuple[Variable, ...]:
     if len({variable.name for variable in variables}) < len(variables):
         raise InputError("two variables have the same name")
     return tuple(variables)
+
+
+def coded_alike(these: Sequence[Variable], those: Sequence[Variable], cube: Cube) -> bool:
+    """Whether a state means the same to both: no name has moved, and no code stands for two labels."""
+    if named((), cube) in (these, those):
+        return True
+
+    def meanings(variable: Variable) -> tuple[Any, ...]:
+        labels = tuple(map(canonical, variable.labels))
+        return (0, 1) if labels in [(-1, 1), ("false", "true")] else labels
+
+    places = {canonical(variable.name): i for i, variable in enumerate(those)}
+    return all(
+        (own.name == other.name or places.get(canonical(own.name), i) == i)
+        and own.cube(cube.q) == other.cube(cube.q)
+        and all(map(eq, meanings(own), meanings(other)))
+        for i, (own, other) in enumerate(zip(these, those))
+    )
 
 
 def unit_names(variables: Sequence[Variable], q: int) -> list[tuple[str, tuple[str, ...]]]:
