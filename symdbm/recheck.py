@@ -18,7 +18,7 @@ from symdbm.model.architecture import Architecture
 from symdbm.model.distribution import Distribution
 from symdbm.network import Blueprint, Network
 from symdbm.plans import evaluation, sampling, scoring
-from symdbm.plans.evaluation import weighted
+from symdbm.plans.evaluation import DIGITS, weighted
 
 
 def read_against(
@@ -78,7 +78,7 @@ def score(
     >>> print(score(Network.of("rbm", [[[0]]], [[0], [0]]), {"0": 3, "1": 1}, digits=5).total_variation)
     0.25000
     """
-    held = with_weights(network)
+    held = with_weights(network, digits)
     read = read_target(target, **reading, like=held.variables, levels=held.levels)
     return replace(scoring.score(held, read.distribution, digits, executor), notes=read.notes)
 
@@ -93,7 +93,7 @@ def evaluate(
     executor: Executor | None = None,
 ) -> evaluation.Evaluation:
     """ln Z (the top RBM's, for a DBN) and one layer's unit marginals; with `table`, its distribution."""
-    held = with_weights(network)
+    held = with_weights(network, digits)
     return evaluation.evaluate(held, digits, table=table, marginals=marginals, layer=layer, executor=executor)
 
 
@@ -102,5 +102,6 @@ def sample(network: Network | FilePath, count: int, seed: int) -> list[str]:
     return list(sampling.draws(with_weights(network), integer(count, "count"), integer(seed, "seed")))
 
 
-def with_weights(network: Network | FilePath) -> Network:
-    return weighted(network if isinstance(network, Architecture) else load(network))
+def with_weights(network: Network | FilePath, digits: int | None = None) -> Network:
+    """A file's irrational weights are read finely enough for these digits."""
+    return weighted(network if isinstance(network, Architecture) else load(network, digits=digits or DIGITS))

@@ -126,3 +126,15 @@ def test_an_argument_of_the_wrong_type_is_bad_input(tmp_path):
     ):
         with pytest.raises(InputError):
             call()
+
+
+def test_a_file_is_read_as_finely_as_the_digits_need(tmp_path):
+    (path := tmp_path / "net").write_text("MARKOV 2 2 2 1 2 0 1 4 1 2 3 4")
+    assert symdbm.evaluate(path, 300).sharp and score(path, [1, 1], 300).sharp
+
+
+def test_a_label_has_one_code(tmp_path):
+    named = [symdbm.Variable("a", ("x", "x"))]
+    symdbm.save(Network.of("rbm", [[[1]]], [[0], [0]], variables=named), tmp_path / "net")
+    with pytest.raises(InputError, match="each once"):
+        symdbm.load(tmp_path / "net")
