@@ -15,6 +15,7 @@ from symdbm.constructions.schedules import afford_cube
 from symdbm.cube.states import Cube
 from symdbm.deciding import decide
 from symdbm.errors import InputError
+from symdbm.exact import integer
 from symdbm.files.text import FilePath, write_atomic
 from symdbm.model.architecture import Kind
 from symdbm.model.distribution import Distribution
@@ -34,7 +35,7 @@ def universal(kind: str, n: int, q: int = 2, *, method: str | None = None) -> Re
     >>> universal("rbm", 4).network.sizes
     (4, 4)
     """
-    return _replayed(certificate(kind, Cube(n, q), method))
+    return _replayed(certificate(kind, Cube(integer(n, "n"), integer(q, "q")), method))
 
 
 def search(
@@ -56,7 +57,7 @@ def search(
     >>> search("rbm", 6, hidden=12).network.sizes
     (6, 12)
     """
-    found = find(Kind(kind), Cube(n), hidden, seed, starts, beam)
+    found = find(Kind(kind), Cube(integer(n, "n")), hidden, seed, starts, beam)
     result = _replayed(flat_certificate(Kind(kind), found))
     if result and recipe is not None:
         write_atomic(recipe, found.dumps().encode())

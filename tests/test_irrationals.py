@@ -96,3 +96,9 @@ def test_a_distribution_stays_exact():
 def test_an_unknown_constant_is_bad_input():
     with pytest.raises(InputError, match="write it with rationals"):
         symdbm.build("rbm", [1, sympy.GoldenRatio])
+
+
+@pytest.mark.parametrize("name", ["p", "weight", "count"])
+def test_an_irrational_weight_in_a_table_is_not_taken_for_a_label(name):
+    with pytest.raises(InputError, match="a mapping or a vector"):
+        symdbm.build("rbm", [("x", name), (0, 1 / (1 + exp(1))), (1, 1 / (1 + exp(-1)))], "1e-3")

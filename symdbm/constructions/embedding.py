@@ -11,7 +11,7 @@ from symdbm.network import Network
 def holds(shape: Architecture, small: Architecture) -> bool:
     """Whether `embedded` can give a network of the small architecture this shape."""
     sizes = list(small.sizes)
-    while shape.kind.directed and len(sizes) < len(shape.sizes):
+    while shape.kind.directed and sizes[-1] and len(sizes) < len(shape.sizes):
         sizes.append(sizes[-2])
     is_alike = small.kind is shape.kind or small.depth == 1
     return is_alike and small.depth <= shape.depth and all(a <= b for a, b in zip(sizes, shape.sizes))
@@ -22,7 +22,8 @@ def embedded(network: Network, shape: Architecture, off: int) -> Network:
     W, b = [matrix.astype(object) for matrix in network.W], [bias.astype(object) for bias in network.b]
     while len(W) < shape.depth:
         # Below a mirror image of the top RBM, its own conditional gives its lower layer the same law.
-        mirrored = len(b[-2]) if shape.kind.directed else 0
+        # An empty top layer needs no mirror, since the layer below it has only its biases.
+        mirrored = len(b[-2]) if shape.kind.directed and len(b[-1]) else 0
         W.append(W[-1].T[:, :mirrored])
         b.append(b[-2][:mirrored])
     rows = [size * (shape.levels - 1) for size in shape.sizes]

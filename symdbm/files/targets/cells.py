@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from symdbm.errors import InputError
-from symdbm.exact import parse, rational, text
+from symdbm.exact import parse, rational, shown, text
 
 Number = Fraction | int
 
@@ -83,4 +83,6 @@ def written(item: Any) -> str:
         return str(item).removesuffix(".0")
     with suppress(InputError):
         return text(int(item) if type(item).__name__ in ("int", "bool") else rational(item))
+    if getattr(item, "is_number", False):  # sympy's, which must not become a label
+        raise InputError(f"{shown(item)} is not rational; give irrational weights in a mapping or a vector")
     return "" if str(item) in ("None", "nan", "<NA>", "NaT") else str(item)
