@@ -117,6 +117,7 @@ REFUTED = [
     (a / sympy.tanh(ZERO), "=", a / sympy.tanh(ZERO), "no value"),
     (Sum(1 / i, (i, 0, n)), "=", Sum(1 / i, (i, 0, n)), "no value"),
     (Piecewise((1, x > 0)), "=", 1, "no value"),
+    (Max(*[]), "=", 0, "no value"),
     # A closed form holds only in general.
     (Sum((-1) ** i * binomial(n, i) * binomial(i, 6), (i, 0, n)), "=", 0, "n = 6, the left side is 1 "),
     (f(n) * Sum((-1) ** i * i * binomial(n, i), (i, 0, n)), "=", 0, r"n = 1, f\(1\) = "),
@@ -137,6 +138,7 @@ UNDECIDED = [
     (sympy.I, "<", sympy.I + 1, "do not know 'I'"),
     (sympy.Derivative(abs(x), x), "=", 1, "do not know 'Derivative'"),
     (sympy.erf(x), "<", 1, "do not know 'erf'"),
+    (sympy.Idx(n + 1), "=", n + 1, "do not know 'Idx'"),
     (A * B, "=", B * A, "not a number"),
     (Sum(1 / (i - 500) ** 2, (i, 1, n)), ">", 0, "real value"),
     # True of every real z
@@ -179,6 +181,7 @@ def test_an_open_claim_says_why(claim):
         (log(a), "<=", 10**6),
         (exp(-a), ">", TINY),
         (Mod(2**n, 2**200), ">", 0),
+        ((200 - n) ** log(2**n, 2), ">=", 0),
     ],
     ids=str,
 )
@@ -259,6 +262,18 @@ def test_symbols_that_only_look_alike_are_refused():
     for left, right in (t, sympy.Symbol("t", real=True)), (n, size("n", 2)), (f(1), sympy.Function("f")(1)):
         with pytest.raises(InputError, match="two different symbols"):
             identity("", left, right)
+
+
+def test_an_idx_is_not_the_symbol_of_its_name():
+    for inner, index in (sympy.Idx("i"), i), (i, sympy.Idx("i")):
+        with pytest.raises(InputError, match="two different symbols"):
+            identity("", Sum(r[inner], (index, 1, n)), n * r[inner])
+
+
+def test_a_strict_inequality_covers_the_states_that_are_left_out():
+    sharp, flat = (Family.of("rbm", [[[0]]], [[bias], [0]], t).limit() for bias in (t, 0))
+    assert inequality("", sharp, ">", {}).witness.startswith("for 0: ")
+    assert inequality("", sharp, ">=", {}) and inequality("", flat, ">", {})
 
 
 def test_a_scope_keeps_its_lower_limits():

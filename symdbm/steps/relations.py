@@ -9,6 +9,7 @@ import sympy
 
 from symdbm.errors import InputError, Undecided, Verdict
 from symdbm.family import Family
+from symdbm.model.distribution import Masses
 from symdbm.steps.results import Step, worst
 from symdbm.steps.scopes import INSTANCES, Scope
 from symdbm.symbolic.algebra import Decider
@@ -47,7 +48,13 @@ def inequality(text: str, left: Any, relation: str = "", right: Any = None) -> S
         raise InputError(
             'give an inequality as its text, the left side, one of "<", "<=", ">=", ">", the right'
         )
-    return _relation(text, _pairs(left, right), relation)
+    pairs = _pairs(left, right)
+    cube = next((side.cube for side in (left, right) if isinstance(side, Masses)), None)
+    # A distribution lists only its support, and 0 < 0 fails at a state that both sides leave out.
+    if cube is not None and relation in ("<", ">") and len(pairs) < cube.size:
+        state = next(x for x in map(cube.text, range(cube.size)) if x not in left and x not in right)
+        pairs.append(Pair(f"for {state}: ", sympy.S.Zero, sympy.S.Zero))
+    return _relation(text, pairs, relation)
 
 
 def _relation(text: str, pairs: list[Pair], relation: str) -> Step:

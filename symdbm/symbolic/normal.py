@@ -79,6 +79,9 @@ def _power(known: "Prover", base: Term, exponent: Term) -> Form:
     if known.shows(base > 0):
         return known.form(exp(exponent * log(base)))
     if not is_whole(exponent, known):
+        # The exponent may be whole though that is not seen, and then a negative base has a power too.
+        if number is None and not known.shows(base >= 0):
+            raise Undecided("a base is not known to be 0 or more, nor its exponent to be whole")
         return known.form(if_else(base > 0, exp(exponent * log(base)), if_else(exponent == 0, 1, 0)))
     up, down = (product(natural(count), lambda _: base) for count in (exponent, -exponent))
     return known.form(if_else(exponent >= 0, up, 1 / down))

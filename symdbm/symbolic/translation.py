@@ -57,8 +57,8 @@ IN_BOTH: Mapping[str, Callable[..., Term]] = {
     "floor": floor,
     "ceiling": lambda x: -floor(-x),
     "Mod": lambda a, b: a - b * floor(a / b),
-    "Max": lambda *values: joined(maximum, values),
-    "Min": lambda *values: joined(minimum, values),
+    "Max": lambda *values: joined(maximum, values) if values else NO_VALUE,
+    "Min": lambda *values: joined(minimum, values) if values else NO_VALUE,
 }
 """sympy has these, and so has `inert`."""
 
@@ -174,13 +174,12 @@ class Translation:
     def _read(self, x: Expr) -> Term:
         if isinstance(x, sympy.Rational):
             return term(Fraction(int(x.p), int(x.q)))
-        if isinstance(x, sympy.Symbol):
+        # An Idx with a range is known only as a sum's index.
+        if isinstance(x, sympy.Symbol) or (type(x) is sympy.Idx and len(x.args) == 1 and x.label.is_Symbol):
             if any(index.name == x.name and not x.is_Dummy and not index.is_Dummy for index in self._indices):
                 raise InputError(
                     f"two different symbols are named {shown(x.name)}; make it once, and use that one"
                 )
-            return self._unknown(x, ())
-        if type(x) is sympy.Idx and len(x.args) == 1:  # one with a range is known only as an index
             return self._unknown(x, ())
         if type(x) is sympy.Indexed and type(x.base) is sympy.IndexedBase:
             return self._unknown(x.base, x.indices)
@@ -196,7 +195,7 @@ class Translation:
 
     @property
     def _indices(self) -> list[Expr]:
-        return [index for index in self.values if isinstance(index, sympy.Symbol)]
+        return [index for index in self.values if isinstance(index, sympy.Symbol | sympy.Idx)]
 
     def _unknown(self, source: Expr, arguments: tuple[Expr, ...]) -> Term:
         if (source, len(arguments)) not in self.variables:
