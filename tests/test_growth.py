@@ -41,6 +41,7 @@ ZERO = log(6) - log(2) - log(3)
         ((floor(a * t) + sympy.sin(t)) / t, a),
         (z * t / (t + 1), z),
         (Sum(1 + i / t, (i, 1, n)), n),
+        (sympy.binomial(n, k) + 1 / t, sympy.binomial(n, k)),
     ],
     ids=str,
 )

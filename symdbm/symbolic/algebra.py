@@ -18,7 +18,7 @@ from symdbm.symbolic import inert
 from symdbm.symbolic.assumptions import Assumed
 from symdbm.symbolic.growth import Eventually, NoLimit, OpenSign
 from symdbm.symbolic.polynomials import WORK, Exhausted
-from symdbm.symbolic.primitives import applied, cos, kind, log, natural, pi, raised, sin
+from symdbm.symbolic.primitives import applied, binomial, cos, kind, log, natural, pi, raised, sin
 from symdbm.symbolic.printing import quoted
 from symdbm.symbolic.refutation import Refutation, failure
 from symdbm.symbolic.translation import Expr, Translation
@@ -187,6 +187,7 @@ WRITTEN: Mapping[Any, Callable[..., Expr]] = {
     **{"=": sympy.Eq, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge},
     natural: lambda x: x,
     raised: operator.pow,
+    binomial: sympy.binomial,
     exp: _written_exp,
     log: sympy.log,
     sin: sympy.sin,
