@@ -176,8 +176,18 @@ def test_the_limit_of_a_family_as_a_step():
     assert step.formula == "layer 0 of the RBM 2-1 → {01: 1/(a + 1); 11: a/(a + 1)}, as t → ∞"
     assert "for 11" in tends("", f, {"01": 1 / (1 + a)}).witness
     assert tends("", biased(x * t), {"1": 1}).verdict == "undecided"
+    with pytest.raises(InputError, match="mapping from states"):
+        tends("", f, 1)
     step = tends("", biased((size("n", 3) - 2) * t), {"1": 1})
     assert step and "n ≥ 3" in step.scope
+
+
+def test_a_limit_too_long_to_factor_still_ends():
+    power = (a + c + 1) ** 60
+    assert tends("", biased(60 * log(a + c + 1)), {"0": 1 / (1 + power), "1": power / (1 + power)})
+    weights = [sympy.Matrix(2, 2, sympy.symbols(f"w{l}_:4", positive=True)).applyfunc(log) for l in range(12)]
+    with pytest.raises(LimitError, match="fewer layers"):
+        Family.of("dbm", weights, [[0, 0]] * 13, t).limit()
 
 
 def test_a_family_has_one_t():

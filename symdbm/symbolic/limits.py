@@ -17,12 +17,14 @@ from symdbm.errors import LimitError, Undecided
 from symdbm.model.layers import Layers
 from symdbm.symbolic.expressions import Expr, sign
 from symdbm.symbolic.linear import LinearLayers, mapped
-from symdbm.symbolic.logs import exp, is_rational_function, kept, log_sum
+from symdbm.symbolic.logs import exp, has_fewer_parts, is_small_fraction, kept, log_sum
 from symdbm.symbolic.masses import SymbolicDistribution
 from symdbm.verify.sums import Arithmetic, layer_weights
 
 MAX_SURVIVORS = 2**17
 """The most operations on the terms that survive, each of which sympy must carry out."""
+MAX_WRITTEN = 2**16
+"""The most parts of a coefficient's formula."""
 MAX_UNORDERED = 64
 """The most terms of one sum whose order the assumptions leave open."""
 
@@ -189,6 +191,11 @@ def _logs(recipes: list[Any]) -> list[Expr]:
             continue
         logs = [value(x) for x in reversed(operands)]
         done[id(recipe)] = IN_LOGS[operator](logs)
+        if operator == "+" and not has_fewer_parts(done[id(recipe)], MAX_WRITTEN):
+            raise LimitError(
+                f"so many terms tie that the limit's formula would have more than {MAX_WRITTEN:,} parts; "
+                "fewer layers would fit, and `at(t)` gives numbers"
+            )
     return [value(recipe) for recipe in recipes]
 
 
@@ -235,7 +242,7 @@ def limit_of_layer(family: LinearLayers, layer: int) -> Limit:
             survivors[x] = reduce(lambda a, b: a.joined(b, 0), level).recipe
     logs = _logs(list(survivors.values()))
     masses = [exp(x - logs[0]) for x in logs]
-    if all(map(is_rational_function, masses)):  # p/(p + q) reads better than 1/(1 + q/p)
+    if all(map(is_small_fraction, masses)):  # p/(p + q) reads better than 1/(1 + q/p)
         common = sympy.denom(sympy.together(sympy.Add(*(m for m in masses if not m.is_Rational))))
         masses = [mass * common for mass in masses]
     share = 1 / sympy.Add(*masses)

@@ -4,7 +4,9 @@ sympy adds and multiplies here, takes exp and log, and factors polynomials. What
 take a sign from a float, or to rebuild an Abs, a floor or a Mod, is first `Kept` from it.
 """
 
+import math
 from collections.abc import Sequence
+from itertools import islice
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -13,6 +15,9 @@ from symdbm.errors import LimitError
 from symdbm.exact import MAX_DIGITS
 from symdbm.symbolic.expressions import Expr, sign
 from symdbm.symbolic.inert import Kept
+
+MAX_PARTS, MAX_EXPANDED = 2**10, 2**12
+"""sympy is asked to factor only what has so many parts as written, and so many terms once multiplied out."""
 
 
 def is_rational_function(x: Expr) -> bool:
@@ -24,6 +29,15 @@ def is_rational_function(x: Expr) -> bool:
     if isinstance(x, sympy.Indexed | AppliedUndef):
         return all(part.is_Atom for part in x.args)
     return isinstance(x, sympy.Rational | sympy.Symbol)
+
+
+def has_fewer_parts(x: Expr, count: int) -> bool:
+    """As written. A deep network's terms share their parts, and sympy goes through each again and again."""
+    return len(list(islice(sympy.preorder_traversal(x), count))) < count
+
+
+def is_small_fraction(x: Expr) -> bool:
+    return has_fewer_parts(x, MAX_PARTS) and is_rational_function(x)
 
 
 def kept(x: Expr) -> Expr:
@@ -54,12 +68,23 @@ def exp(x: Expr) -> Expr:
 
 def log(x: Expr) -> Expr:
     """The log of a positive x as a sum of logs of its factors, so that equal factors cancel later."""
-    if x.is_Rational or not is_rational_function(x):
+    if x.is_Rational or not is_small_fraction(x):
+        return sympy.log(x)
+    if any(_terms(part.as_base_exp()[0]) > MAX_EXPANDED for part in sympy.Mul.make_args(sympy.together(x))):
         return sympy.log(x)
     powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(sympy.factor(x))]
     if all(sign(base) == 1 for base, _ in powers):
         return sympy.Add(*(power * sympy.log(base) for base, power in powers))
     return sympy.log(x)
+
+
+def _terms(x: Expr) -> int:
+    """Roughly how many a polynomial has once it is multiplied out, with every power up to its degree."""
+    if type(x) is sympy.Pow:
+        return _terms(x.base) ** min(abs(int(x.exp)), MAX_EXPANDED.bit_length()) + abs(int(x.exp))
+    if type(x) is sympy.Mul:
+        return math.prod(map(_terms, x.args))
+    return sum(map(_terms, x.args)) if type(x) is sympy.Add else 1
 
 
 def log_sum(logs: Sequence[Expr]) -> Expr:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import sympy
 
 from symdbm.cube.states import Cube
@@ -42,11 +43,12 @@ def masses(target: Any, levels: int = 2) -> SymbolicDistribution:
     """A `Distribution`, a mapping from states or a vector of all of them, with its zeros left out."""
     if isinstance(target, Distribution | SymbolicDistribution):
         levels = target.cube.q
-    keyed = isinstance(target, Mapping)
-    values = [expression(x) for x in (target.values() if keyed else target)]
+    if not np.iterable(target):
+        raise InputError("give a distribution as a mapping from states, or as a vector of all of them")
+    values = [expression(x) for x in (target.values() if isinstance(target, Mapping) else target)]
     # Each state's place among the values, read as any distribution is.
     places = range(1, len(values) + 1)
-    read = Distribution(dict(zip(target, places)) if keyed else places, levels)
+    read = Distribution(dict(zip(target, places)) if isinstance(target, Mapping) else places, levels)
     if len(read) < len(values):
         raise InputError("a state is given twice")
     return SymbolicDistribution(
