@@ -136,6 +136,30 @@ def test_no_way_of_consulting_a_statement_loses_what_it_cites():
         cite("", "a book", forall(a, a < 3))
 
 
+def test_each_run_of_a_consulted_statement_counts():
+    @statement("lemma")
+    def lemma(more=()):
+        return [identity("", n, n), *more]
+
+    def resting(step):
+        return statement("")(lambda: [identity("", n, n)] if all([lemma(more=[step]), lemma()]) else [])()
+
+    assert resting(cite("a fact", "a book")).cited == ("a fact (a book)",)
+    assert resting(identity("", 1, 1)).scope == "these instances"
+    assert len(statement("")(lambda: [earlier(lemma)] if lemma() else [])().steps) == 1
+
+
+def test_a_range_that_varies_with_a_state_shows_in_the_scope():
+    for some in [
+        cases("", lambda s, j: j == int(s, 2), s=states(2), j=lambda s: [int(s, 2)]),
+        cases("", lambda s, j: s == "00", s=states(2), j=lambda s: [0] if s == "00" else []),
+        cases("", lambda s: cases("", lambda j: j == int(s, 2), j=[int(s, 2)]), s=states(2)),
+    ]:
+        assert some and some.scope.endswith("with ranges that vary by case")
+    with pytest.raises(InputError, match="is a collection"):
+        cases("", lambda n: True, n=5)
+
+
 def test_a_hypothesis_shows_in_the_scope():
     assert (
         cases("", lambda n: True, n=range(1, 6), where=lambda n: n != 3).scope

@@ -1,6 +1,7 @@
 """All cases of a finite set."""
 
 import numbers
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from symdbm.steps.domains import Every, is_complete
 from symdbm.steps.outcomes import Outcome
 from symdbm.steps.results import Step, recording, worst
 from symdbm.steps.scopes import INSTANCES, Region, Row, Scope, distinct
+
+Branches = dict[tuple[int, Row], set[frozenset[Any]]]
+"""By the number of variables left and the row so far: each set of rows that some case goes on to."""
 
 
 class Case(NamedTuple):
@@ -54,9 +58,10 @@ def cases(
     covered: dict[tuple[Row, tuple[Region, ...]], None] = {}
     grounds: dict[tuple[Any, ...], Step] = {}
     left_out: set[Row] = set()
+    branches: Branches = defaultdict(set)
     count, skipped, sampled = 0, 0, not domains
     with recording() as listing:
-        for case in _choices(Case({}), listed):
+        for case in _choices(Case({}), listed, branches):
             applies, used = _run(where, case) if where else (True, [])
             grounds |= {(step.cited, step.unchecked, step.depends): step for step in used}
             # A hypothesis that rests on an open step excuses no case.
@@ -71,6 +76,7 @@ def cases(
             count, regions = count + 1, _regions(used, case)
             sampled |= case.sampled or regions is None
             covered[case.row, regions or ()] = None
+            branches[0, case.row].add(frozenset(region.rows for region in regions or ()))
             grounds |= {(step.cited, step.unchecked, step.depends): step for step in used}
             if not (verdict and checks):
                 named = ", ".join(f"{name} = {x}" for name, x in case.values.items())
@@ -91,8 +97,11 @@ def cases(
     if skipped:
         details += f"; the hypothesis leaves out {skipped:,}"
     scope = INSTANCES if sampled or not count else Scope.over(covered, set(domains))
-    if left_out & {row for row, _ in covered}:
-        scope = Scope(tuple(replace(x, conditions=(*x.conditions, "the hypothesis")) for x in scope.regions))
+    limits = ["the hypothesis"] if left_out & {row for row, _ in covered} else []
+    # The scope joins the rows of all states, though each state may have been checked at only some.
+    if any(len(own) > 1 for own in branches.values()):
+        limits.append("ranges that vary by case")
+    scope = Scope(tuple(replace(x, conditions=distinct([x.conditions, limits])) for x in scope.regions))
     return Step(
         "cases",
         text,
@@ -106,14 +115,20 @@ def cases(
     )
 
 
-def _choices(case: Case, domains: Sequence[tuple[str, Any]]) -> Iterator[Case]:
+def _choices(case: Case, domains: Sequence[tuple[str, Any]], branches: Branches) -> Iterator[Case]:
     if not domains:
         yield case
         return
     name, domain = domains[0]
     values = domain(*case.values.values()) if callable(domain) else domain
+    if not np.iterable(values):
+        raise InputError(f"the domain of {name} is a collection, and {shown(values)} is not one")
+    rows = set()
     for value in values:
-        yield from _choices(case.chosen(name, value, values), domains[1:])
+        chosen = case.chosen(name, value, values)
+        rows.add(chosen.row)
+        yield from _choices(chosen, domains[1:], branches)
+    branches[len(domains), case.row].add(frozenset(rows))
 
 
 def _run(function: Callable[..., Any], case: Case) -> tuple[bool, list[Step]]:

@@ -93,10 +93,11 @@ class Statement:
 
     def _consulted(self, outcomes: list[Outcome], steps: tuple[Step, ...]) -> tuple[Step, ...]:
         """A statement whose verdict was looked at, as by `assert`, is a dependency, unless it is refuted."""
-        named = {name for step in steps for name in step.depends}
         with recording():
-            others = {x.id: x for x in outcomes if x.id not in named and x.verdict is not Verdict.REFUTED}
-            return tuple(outcome.as_step() for outcome in others.values())
+            consulted = [x.as_step() for x in outcomes if x.verdict is not Verdict.REFUTED]
+        # An id is not enough: one statement may be run with other keywords, and two may have one name.
+        yielded = set(map(_bearing, steps))
+        return tuple({_bearing(x): x for x in consulted if _bearing(x) not in yielded}.values())
 
     def __bool__(self) -> bool:
         return bool(self())
@@ -111,6 +112,11 @@ class Statement:
         encoding = sys.stdout.encoding or "utf-8"
         print(str(outcome).encode(encoding, "backslashreplace").decode(encoding))
         raise SystemExit(exit_code([outcome]))
+
+
+def _bearing(step: Step) -> tuple[Any, ...]:
+    """All that a step passes on to its statement."""
+    return step.found, step.extent, step.cited, step.unchecked, step.depends
 
 
 def exit_code(outcomes: Iterable[Outcome]) -> int:
