@@ -36,6 +36,7 @@ from symdbm.steps import (
     statement,
     states,
     subsets,
+    tuples,
     units,
     within,
 )
@@ -96,6 +97,11 @@ def test_cases_count_as_all_only_if_they_are():
     assert (
         scope(n=range(1, 4), S=lambda n: subsets(states(n)), unit=lambda n, S: units(n))
         == "all cases at n = 1 to 3"
+    )
+    assert scope(S=subsets(states(3), 2)) == "all cases at units of S = 3, members of S = 2"
+    assert scope(k=[1, 2], S=lambda k: subsets(states(3), k)).count("members") == 0
+    assert scope(S=tuples(subsets(units(3), 2), 1, repeats=False)) == (
+        "all cases at units of S = 3, inner members of S = 2, different members of S = 1"
     )
     assert scope(n=[3], S=lambda n: subsets(["000", "111"])) == "these instances"
     assert scope(n=[3], seed=range(9)) == "all cases at n = 3, seed = 0 to 8"

@@ -73,7 +73,7 @@ def subsets(items: Iterable[Any], count: int | None = None) -> Every:
     counts = range(1, len(pool) + 1) if count is None else [count]
     return Every(
         lambda: chain.from_iterable(combinations(pool, r) for r in counts),
-        getattr(items, "sizes", ()),
+        _sizes(items, "members", count),
         is_complete(items),
     )
 
@@ -82,9 +82,15 @@ def tuples(items: Iterable[Any], length: int, repeats: bool = True) -> Every:
     pool = list(items)
     return Every(
         lambda: product(pool, repeat=length) if repeats else permutations(pool, length),
-        getattr(items, "sizes", ()),
+        _sizes(items, "members" if repeats else "different members", length),
         is_complete(items),
     )
+
+
+def _sizes(items: Any, what: str, count: int | None) -> tuple[tuple[str, int], ...]:
+    """Those of the items, and how many of them are taken at once, if that is limited."""
+    own = [(f"inner {name}" if "members" in name else name, x) for name, x in getattr(items, "sizes", ())]
+    return tuple(own) if count is None else (*own, (what, count))
 
 
 def is_complete(items: Any) -> bool:
