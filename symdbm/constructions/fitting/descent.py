@@ -1,15 +1,13 @@
 """Downhill from one start: damped Newton steps where they are affordable, and L-BFGS elsewhere."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from symdbm.constructions.fitting.losses import POWER, Listed, Loss, by_newton, gradient_step_cost
+from symdbm.constructions.threads import one_thread
 from symdbm.cube.states import Array
 
 
@@ -113,18 +111,3 @@ class Descent:
         options = {"maxfun": most, "maxiter": most, "maxcor": 20, "ftol": 0, "gtol": 0}
         found = minimize(objective, start, jac=True, method="L-BFGS-B", callback=watch, options=options)
         return Fit(found.x, self.loss.at(found.x).kl, found.nfev * each)
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """So that the bytes do not depend on BLAS's threads, which only slow down products this small."""
-    with _libraries().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
-        yield
-
-
-@cache
-def _libraries() -> Any:
-    import scipy.linalg  # noqa: F401 (it brings a BLAS of its own)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symdbm.constructions.fitting.descent import Descent, Fit, one_thread
+from symdbm.constructions.fitting.descent import Descent, Fit
 from symdbm.constructions.fitting.losses import Loss
 from symdbm.constructions.fitting.spins import flat, rounded, split
+from symdbm.constructions.threads import one_thread
 from symdbm.network import Network
 
 ROOM = 0.93

@@ -10,6 +10,7 @@ from symdbm.constructions.schedule import Move
 from symdbm.constructions.schedules import afford_cube
 from symdbm.constructions.schedules.beam import Orbits, beam_width
 from symdbm.constructions.schedules.greedy import Growth
+from symdbm.constructions.threads import one_thread
 from symdbm.cube.states import Array, Cube
 from symdbm.errors import InputError, LimitError, Undecided
 from symdbm.model.architecture import Kind
@@ -23,6 +24,7 @@ MAX_BEAM = 2**25
 NO_TOP = "no start gave a flat top; try more, or another --seed"
 
 
+@one_thread()
 def find(
     kind: Kind, cube: Cube, hidden: int | None, seed: int, starts: int | None, beam: int | None
 ) -> Recipe:
