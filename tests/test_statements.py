@@ -227,6 +227,7 @@ def test_a_claim_shows_its_own_definitions():
 level, capped = logic.real("x"), whole("k", below=logic.minimum(a, 5))
 small = logic.define("small", (a, level), (a < 5) & (level > 0))
 width = logic.function("w", logic.WHOLE, logic.WHOLE)
+narrow = logic.define("narrow", (width,), forall(b, width(b) < 9))
 index, late, few = whole("i", below=a), whole("n", 4), whole("n", 1, below=11)
 
 
@@ -262,14 +263,73 @@ index, late, few = whole("i", below=a), whole("n", 4), whole("n", 1, below=11)
         (forall(a, ~((a < 5) & (a > 5))), "all n = 1 to 4", False),
         (forall(a, index, implies(index < 2, index < 3)), "all sizes with the claim's hypotheses", False),
         (forall(a, capped, capped < 5), "all sizes with the claim's hypotheses", False),
-        (forall(a, level, implies(small(a, level), a > 0)), "all sizes with the claim's hypotheses", False),
+        (forall(a, level, implies(small(a, level), a > 0)), "all sizes with small(n, x)", False),
         (logic.term(2) > 1, "these instances", False),
+        (forall(a, logic.term(2) > 1), "these instances", False),
+        (forall(a, logic.if_else(a < 5, a * a < 30, True)), "all n = 1 to 4", False),
+        (forall(a, logic.exists(level, implies(a < 5, a * a < 30))), "all n = 1 to 4", False),
+        (forall(a, ~logic.exists(level, (a < 5) & (a * a > 30))), "all n = 1 to 4", False),
+        (forall(a, level, (a != 3) | (level * a == 3 * level)), "all sizes with n = 3", False),
+        (forall(a, level, implies(2**a < level, level < 9, a > 0)), "all sizes with 2^n < x", False),
+        (forall(a, width, implies(narrow(width), a > 0)), "all sizes with narrow(w)", False),
+        (forall(a, width, implies(width(a) / 2 < 5, a > 0)), "all sizes with w(n)/2 < 5", False),
+        (
+            forall(a, width, implies(logic.indicator(width(0) < 5) > 0, a > 0)),
+            "all sizes with [w(0) < 5] > 0",
+            False,
+        ),
+        (
+            forall(a, index, implies(a > 2, index == a - 1, index < 9, a < 10)),
+            "all sizes with n > 2, the claim's hypotheses",
+            False,
+        ),
+        (
+            forall(level, (level != 2) | (level * level > level)),
+            "all parameters with the claim's hypotheses",
+            False,
+        ),
+        (forall(late, a, implies(a < late, a > 0)), "all n ≥ 4 with n′ < n", False),
+        (forall(level, implies(level == 2, level > 1)), "all parameters with the claim's hypotheses", False),
     ],
     ids=lambda x: x if isinstance(x, str) else "",
 )
 def test_a_claims_scope_is_read_from_its_formula(claim, scope, unlimited):
     found = outcome(follows("", claim), claim=claim)
     assert found and (found.scope, found.for_all_sizes) == (scope, unlimited)
+
+
+def test_a_limit_inside_a_concluded_definition_is_in_the_scope():
+    holds = logic.define("holds", (a,), implies(a < 5, a * a < 30))
+    found = outcome(follows("", forall(a, holds(a)), holds), claim=forall(a, holds(a)))
+    assert found and found.scope == "all n = 1 to 4" and not found.for_all_sizes
+
+
+def test_a_variable_is_not_printed_with_the_name_of_a_function():
+    same = logic.define("w", (a,), a)
+    assert str(forall(width, same(0) <= abs(width(0)))) == "for all w′ ∈ (ℤ→ℤ): w(0) ≤ |w′(0)|"
+
+
+def test_a_range_a_choice_and_each_alternative_need_a_value():
+    y, m = logic.real("y"), whole("m")
+    inverse, root = logic.exists(y, y == 1 / level), logic.choose(level, level * level == -1)
+    assert follows("", forall(level, inverse | (level == 0)))
+    assert follows("", logic.exists(y, y == logic.choose(level, level > 1)))
+    for claim in (
+        forall(level, inverse | logic.exists(y, y == 2 / level)),
+        forall(m, logic.exists(whole("j", 10 // m), True)),
+        logic.exists(y, y == root),
+    ):
+        assert "may have no value" in follows("", claim).witness
+
+
+def test_a_step_with_the_same_text_does_not_stand_in_for_another():
+    @statement("")
+    def forgetful():
+        reader("known")
+        yield cite("known", "A")
+
+    with pytest.raises(InputError, match="does not yield"):
+        forgetful()
 
 
 def test_both_new_rules_are_steps():

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from symdbm.logic import functions, machines
 from symdbm.logic.functions import log, product, real_power, total, whole_power
-from symdbm.logic.terms import BINDERS, Term, all_of, bind, forall, implies, opened, parts, whole
+from symdbm.logic.terms import BINDERS, TRUE, Term, all_of, bind, forall, implies, opened, parts, whole
 from symdbm.logic.theorems import Definition
 
 STANDARD = {x for module in (functions, machines) for x in vars(module).values() if isinstance(x, Definition)}
@@ -18,7 +18,7 @@ TOTAL = STANDARD - {machines.divergence}
 
 
 def conditions(x: Term, within: frozenset[Definition] = frozenset()) -> Iterator[Term]:
-    """Wherever it counts: no divisor is 0, a log is of a positive number, no exponent is negative."""
+    """Wherever it counts: no divisor is 0, logs are of positives, no exponent is negative, choices exist."""
 
     def under(hypothesis: Term, part: Term) -> Iterator[Term]:
         return (implies(hypothesis, own) for own in conditions(part, within))
@@ -27,15 +27,22 @@ def conditions(x: Term, within: frozenset[Definition] = frozenset()) -> Iterator
         fresh = x.data.fresh()
         domain, body = opened(x, fresh)
         yield from (bind("forall", fresh, domain, own) for own in conditions(body, within))
+        if x.op in ("exists", "choose"):  # their range is concluded, not supposed
+            yield from (bind("forall", fresh, TRUE, own) for own in conditions(domain, within))
+        if x.op == "choose":
+            yield bind("exists", fresh, domain, body)
     elif x.op == "implies":
         yield from under(*x.args)
     elif x.op == "if":
         condition, then, otherwise = x.args
         yield from (*conditions(condition, within), *under(condition, then), *under(~condition, otherwise))
     elif x.op in ("and", "or"):
-        for part in x.args:
-            others = (y if x.op == "and" else ~y for y in x.args if y is not part)
-            yield from under(all_of(*others), part)
+        needs = [list(conditions(part, within)) for part in x.args]
+        for k, needed in enumerate(needs):
+            # Two parts with no value must not excuse each other.
+            others = (y for j, y in enumerate(x.args) if j < k or not needs[j])
+            counts = all_of(*(y if x.op == "and" else ~y for y in others))
+            yield from (implies(counts, own) for own in needed)
     elif x.data in (total, product, machines.normalised):
         (count, entry), i = x.args[:2], whole("i", below=x.args[0])
         yield from conditions(count, within)

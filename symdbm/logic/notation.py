@@ -1,4 +1,4 @@
-"""A term as text and as LaTeX. No two variables in one formula are given the same name."""
+"""A term as text and as LaTeX. No variable is given the name of another, or of a function."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,20 @@ from flint import fmpq
 
 from symdbm.logic.functions import converges, product, real_power, total, whole_power
 from symdbm.logic.machines import in_closure, is_distribution, is_supported, is_universal, reaches
-from symdbm.logic.terms import REAL, TRUE, TRUTH, WHOLE, Shape, Sort, Term, Variable, opened, split, variables
+from symdbm.logic.terms import (
+    REAL,
+    TRUE,
+    TRUTH,
+    WHOLE,
+    Shape,
+    Sort,
+    Term,
+    Variable,
+    opened,
+    parts,
+    split,
+    variables,
+)
 
 BINDER, IMPLIES, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
 """How tightly each kind of term holds together."""
@@ -96,6 +109,7 @@ def _escaped(name: str) -> str:
 class Printer:
     def __init__(self, style: str, whole: Term, named: Mapping[Shape, str]) -> None:
         self.style, self.names = style, dict(named)
+        self.functions = {self._word(x.data.name) for x in parts(whole) if x.op == "call"}
         for x in variables(whole):
             self._name(x)
 
@@ -105,7 +119,7 @@ class Printer:
 
     def _name(self, x: Variable) -> Variable:
         name = self._word(x.name)
-        while name in self.names.values():
+        while name in self.names.values() or name in self.functions:
             name += "′" if self.style == "text" else "'"
         self.names[x.shape] = name
         return x

@@ -83,9 +83,9 @@ class Statement:
         for step in steps:
             if not isinstance(step, Step):
                 raise InputError(f"the statement {self.id} yields {shown(str(step))}, which is not a step")
-        kept = {(step.text, step.found, step.extent) for step in steps}
+        kept = {(step.text, _bearing(step)) for step in steps}
         for step in seen:
-            if isinstance(step, Step) and (step.text, step.found, step.extent) not in kept:
+            if isinstance(step, Step) and (step.text, _bearing(step)) not in kept:
                 raise InputError(
                     f"the statement {self.id} uses the step {shown(step.text)} but does not yield it"
                 )
