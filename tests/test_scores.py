@@ -136,5 +136,6 @@ def test_a_file_is_read_as_finely_as_the_digits_need(tmp_path):
 def test_a_label_has_one_code(tmp_path):
     named = [symdbm.Variable("a", ("x", "x"))]
     symdbm.save(Network.of("rbm", [[[1]]], [[0], [0]], variables=named), tmp_path / "net")
+    assert symdbm.load(tmp_path / "net").variables == tuple(named)  # 0.1.0 wrote such files
     with pytest.raises(InputError, match="each once"):
-        symdbm.load(tmp_path / "net")
+        symdbm.check(tmp_path / "net", [("a", "count"), ("x", 3)], 1)

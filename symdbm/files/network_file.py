@@ -84,6 +84,6 @@ def from_json(data: Any) -> Any:
 
 def _variable(entry: Any) -> Variable:
     labels = field(entry, "labels", list)
-    if not labels or not all(isinstance(label, str) for label in labels) or len(set(labels)) < len(labels):
-        raise InputError('the "labels" of a variable are one or more strings, each once')
+    if not labels or not all(isinstance(label, str) for label in labels):
+        raise InputError('the "labels" of a variable are one or more strings')
     return Variable(field(entry, "name", str), tuple(labels))

@@ -157,6 +157,8 @@ def _rank(label: str) -> tuple[bool, Number | str, str]:
 def _codes(table: Table, j: int, labels: dict[str, str], variable: Variable, q: int) -> dict[str, str]:
     """The digits of each cell. Bits, spins and booleans stand for one another."""
     codes, own = {label: k for k, label in enumerate(variable.labels)}, set(labels.values())
+    if len(codes) < len(variable.labels):
+        raise InputError(f"to code a table, the network's {variable.name} must have its labels each once")
     for pair in _TWO_VALUED:
         if tuple(map(str.lower, variable.labels)) in _TWO_VALUED and set(map(str.lower, own)) <= set(pair):
             codes |= {label: pair.index(label.lower()) for label in own}
