@@ -14,6 +14,7 @@ from symdbm import Distribution, InputError, LimitError, Network, Verdict
 from symdbm.claims.approximates import Approximates
 from symdbm.deciding import decide
 from symdbm.files.goals import Goal
+from symdbm.steps import Abs
 
 ISING = [exp(2), exp(-2), sqrt(2), exp(2), 0, 1, pi, exp(-2)]
 EVEN = Network.of("rbm", [[[1]]], [["-1/2"], ["-1/2"]])
@@ -99,6 +100,7 @@ def test_an_unknown_constant_is_bad_input():
 
 
 @pytest.mark.parametrize("name", ["p", "weight", "count"])
-def test_an_irrational_weight_in_a_table_is_not_taken_for_a_label(name):
+@pytest.mark.parametrize("f", [exp, Abs])
+def test_an_irrational_weight_in_a_table_is_not_taken_for_a_label(name, f):
     with pytest.raises(InputError, match="a mapping or a vector"):
-        symdbm.build("rbm", [("x", name), (0, 1 / (1 + exp(1))), (1, 1 / (1 + exp(-1)))], "1e-3")
+        symdbm.build("rbm", [("x", name), (0, 1 / (1 + f(pi))), (1, 1 / (1 + f(-pi / 2)))], "1e-3")

@@ -83,6 +83,6 @@ def written(item: Any) -> str:
         return str(item).removesuffix(".0")
     with suppress(InputError):
         return text(int(item) if type(item).__name__ in ("int", "bool") else rational(item))
-    if getattr(item, "is_number", False):  # sympy's, which must not become a label
+    if hasattr(item, "as_coeff_Mul") and not item.free_symbols:  # a number in sympy, and so no label
         raise InputError(f"{shown(item)} is not rational; give irrational weights in a mapping or a vector")
     return "" if str(item) in ("None", "nan", "<NA>", "NaT") else str(item)
