@@ -279,6 +279,8 @@ def test_an_end_is_compared_by_its_bits():
     upper = Newer()
     upper._mpf_ = p.upper._mpf_
     assert p.at_most(upper) and not p.above(upper)
+    with mp.workdps(15):  # at 150 digits its text ends on a tie, which versions of mpmath round differently
+        assert p.at_most(rational(upper))
     assert abs(rational(upper) - rational(upper, as_typed=False)) < 2**-150
     tenth = Bounds.of(arb(0.1))
     assert tenth.at_most(tenth.upper) and not tenth.above(tenth.upper) and tenth.above(0.1)
