@@ -1,12 +1,10 @@
 """The symbols that stand for sizes."""
 
-import numbers
 from typing import Any
 
 import sympy
 
-from symdbm.errors import InputError
-from symdbm.exact import shown
+from symdbm.exact import integer
 
 
 class Size(sympy.Symbol):
@@ -31,6 +29,4 @@ class Size(sympy.Symbol):
 
 def size(name: str, least: int = 1) -> Any:
     """A symbol for any whole number from `least` up."""
-    if not isinstance(least, numbers.Integral):
-        raise InputError(f"the least value of a size is a whole number, and {shown(least)} is not one")
-    return Size(name, int(least))
+    return Size(name, integer(least, "the least value of a size"))
