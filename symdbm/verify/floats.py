@@ -189,7 +189,7 @@ def _cut(values: Array) -> Array:
 
 
 def _two_to(powers: Array) -> Array:
-    """From the bits of a float64, since NumPy's `ldexp` is ten times slower where there is no AVX-512."""
+    """From the bits of a float64, since NumPy's `ldexp` can be ten times slower than a product."""
     return ((powers + 1023) << 52).view(np.float64)
 
 
